@@ -80,14 +80,19 @@ impl TriangleBlock {
         let mut framed = triangles.map(|triangle| Framed::new(&triangle));
         let mut triangle = framed.next().expect("a block holds a triangle");
         for lane in 0..LANES {
-            block.origin.set(lane, triangle.origin);
-            block.along.set(lane, triangle.along);
-            block.across.set(lane, triangle.across);
-            block.base.0[lane] = triangle.base;
-            [block.apex[0].0[lane], block.apex[1].0[lane]] = triangle.apex;
+            block.set(lane, &triangle);
             triangle = framed.next().unwrap_or(triangle);
         }
         block
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, triangle: &Framed) {
+        self.origin.set(lane, triangle.origin);
+        self.along.set(lane, triangle.along);
+        self.across.set(lane, triangle.across);
+        self.base.0[lane] = triangle.base;
+        [self.apex[0].0[lane], self.apex[1].0[lane]] = triangle.apex;
     }
 
     #[inline(always)]

@@ -33,6 +33,7 @@ pub struct Horizons {
 }
 
 pub struct Grid {
+    pub room: f32,
     pub pitch: f32,
     pub inverse_pitch: f32,
     /// A point's coordinates in this grid are `point × inverse_pitch + shift`.
@@ -93,6 +94,7 @@ impl Grid {
             }
         }
         Self {
+            room,
             pitch,
             inverse_pitch: 1.0 / pitch,
             shift,

@@ -32,7 +32,7 @@ pub fn upload(index: &Index, memory: &mut Allocations) -> Result<DeviceIndex> {
         }
     }
     let grids = horizons.grids.iter().map(|grid| {
-        let &Grid { pitch, inverse_pitch, shift, last, strides, ref planes } = grid;
+        let &Grid { room: _, pitch, inverse_pitch, shift, last, strides, ref planes } = grid;
         Ok(DeviceGrid {
             pitch,
             inverse_pitch,

@@ -24,6 +24,7 @@ impl StoredPoints {
         Vec3f::new(self.0[0].0[lane], self.0[1].0[lane], self.0[2].0[lane])
     }
 
+    #[inline(always)]
     pub fn set(&mut self, lane: usize, point: Vec3f) {
         (0..3).for_each(|axis| self.0[axis].0[lane] = point[axis]);
     }
@@ -100,6 +101,12 @@ impl<S: Simd> Points<S> {
     #[inline(always)]
     pub fn whole(self) -> [i32x16<S>; 3] {
         [self.x.to_int(), self.y.to_int(), self.z.to_int()]
+    }
+
+    /// Each vector times its lane's factor.
+    #[inline(always)]
+    pub fn scaled(self, factors: f32x16<S>) -> Self {
+        Self { x: self.x * factors, y: self.y * factors, z: self.z * factors }
     }
 
     /// `self + direction * length`.

@@ -10,8 +10,7 @@ use super::partition::partition;
 use super::simd::{LANES, Lanes, Points, least, outlined, without};
 pub use super::triangles::TriangleBlock;
 use super::triangles::{Ball, Framed, Triangle, Triangles};
-use node::NOWHERE;
-pub use node::Node;
+pub use node::{NOWHERE, Node};
 
 /// Enough levels for 16⁸ triangles.
 pub const MAX_DEPTH: usize = 8;
@@ -28,6 +27,8 @@ pub struct Nearest {
 struct Best {
     point: Vec3f,
     slack: f32,
+    /// A triangle this near ends the search.
+    enough: f32,
     found: Option<Nearest>,
     squared: f32,
     /// The squared distance within which another triangle would be worth finding.
@@ -36,6 +37,11 @@ struct Best {
 
 impl Best {
     #[inline(always)]
+    fn new(point: Vec3f, reach: f32, enough: f32, slack: f32) -> Self {
+        Self { point, slack, enough, found: None, squared: reach * reach, beat: reach * reach }
+    }
+
+    #[inline(always)]
     fn consider<S: Simd>(&mut self, simd: S, tree: &TriangleTree, block: usize) -> f32 {
         let distances =
             tree.blocks[block].load(simd).distance_squared(Points::splat(simd, self.point));
@@ -43,7 +49,8 @@ impl Best {
             let (squared, lane) = least(distances);
             let distance = squared.sqrt();
             (self.squared, self.found) = (squared, Some(Nearest { distance, block, lane }));
-            self.beat = (distance - self.slack) * (distance - self.slack).abs();
+            let beat = if distance <= self.enough { -1.0 } else { distance - self.slack };
+            self.beat = beat * beat.abs();
         }
         self.beat
     }
@@ -226,8 +233,27 @@ impl TriangleTree {
         reach: f32,
         slack: f32,
     ) -> Option<Nearest> {
+        self.improve(simd, hint, Best::new(point, reach, -1.0, slack))
+    }
+
+    /// The same at any distance, unless one within `enough` turns up first.
+    #[inline(always)]
+    pub fn nearest_unless<S: Simd>(
+        &self,
+        simd: S,
+        hint: Option<usize>,
+        point: Vec3f,
+        enough: f32,
+        slack: f32,
+    ) -> Nearest {
+        let best = Best::new(point, f32::INFINITY, enough, slack);
+        self.improve(simd, hint, best).expect("a tree holds a triangle")
+    }
+
+    #[inline(always)]
+    fn improve<S: Simd>(&self, simd: S, hint: Option<usize>, best: Best) -> Option<Nearest> {
         outlined!(simd, _ => {
-            let mut best = Best { point, slack, squared: reach * reach, beat: reach * reach, found: None };
+            let (point, mut best) = (best.point, best);
             if let Some(block) = hint {
                 best.consider(simd, self, block);
             }
@@ -241,7 +267,7 @@ impl TriangleTree {
     /// Whether any triangle is within `reach` of the point.
     #[inline(always)]
     pub fn is_near<S: Simd>(&self, simd: S, point: Vec3f, reach: f32) -> bool {
-        self.nearest(simd, point, reach, 2.0 * reach).is_some()
+        self.improve(simd, None, Best::new(point, reach, f32::INFINITY, 0.0)).is_some()
     }
 
     /// Whether any triangle crosses `triangle` or comes within `reach` of it.

@@ -7,6 +7,7 @@ use crate::geometry::convex::Core;
 use crate::geometry::simd::{Affine, Points};
 use crate::geometry::triangle_tree::Node;
 use crate::geometry::{Triangles, Vec3};
+use crate::query::cells::Cells;
 
 /// Misses wider than this, in local units, are all as unlikely to be overlaps.
 const UNLIKELY: f32 = 64.0;
@@ -63,6 +64,12 @@ impl<S: Simd> Boxes<S> {
         let ([x, y, z], half) = (&node.axes, node.half_size.load(simd));
         let axes = [x.load(simd), y.load(simd), z.load(simd)];
         Self { centre: node.centre.load(simd), axes, half: [half.x, half.y, half.z] }
+    }
+
+    /// The cubes in a block of cells.
+    #[inline(always)]
+    pub fn of_cells(simd: S, cells: &Cells, block: usize) -> Self {
+        Self { centre: cells.blocks[block].load(simd), ..Self::splat(simd, &cells.cube(0, 0)) }
     }
 
     /// One of a node's boxes, in every lane.

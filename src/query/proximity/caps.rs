@@ -10,7 +10,7 @@ use crate::query::patch_tree::{PatchTree, Patches};
 pub struct Caps<S: Simd> {
     pub centre: Points<S>,
     normal: Points<S>,
-    radius: f32x16<S>,
+    pub radius: f32x16<S>,
     middle: f32x16<S>,
     half_width: f32x16<S>,
     dome_offset: f32x16<S>,
@@ -35,15 +35,36 @@ impl<S: Simd> Caps<S> {
     #[inline(always)]
     pub fn over(simd: S, tree: &PatchTree, node: usize, (scale, motion): &(f32, Affine)) -> Self {
         let (patches, lane) = tree.patch_over(node);
+        let caps = Self {
+            centre: Points::splat(simd, patches.centres.get(lane)),
+            normal: Points::splat(simd, patches.normals.get(lane)),
+            radius: f32x16::splat(simd, patches.radii.0[lane]),
+            middle: f32x16::splat(simd, patches.middles.0[lane]),
+            half_width: f32x16::splat(simd, patches.half_widths.0[lane]),
+            dome_offset: f32x16::splat(simd, patches.dome_offsets.0[lane]),
+            dome_radius: f32x16::splat(simd, patches.dome_radii.0[lane]),
+        };
+        caps.placed(*scale, motion)
+    }
+
+    /// The patches, scaled about the origin and then moved rigidly.
+    #[inline(always)]
+    pub fn placed(&self, scale: f32, motion: &Affine) -> Self {
         Self {
-            centre: motion.apply(Points::splat(simd, patches.centres.get(lane)) * *scale),
-            normal: motion.turn(Points::splat(simd, patches.normals.get(lane))),
-            radius: f32x16::splat(simd, patches.radii.0[lane] * scale),
-            middle: f32x16::splat(simd, patches.middles.0[lane] * scale),
-            half_width: f32x16::splat(simd, patches.half_widths.0[lane] * scale),
-            dome_offset: f32x16::splat(simd, patches.dome_offsets.0[lane] * scale),
-            dome_radius: f32x16::splat(simd, patches.dome_radii.0[lane] * scale),
+            centre: motion.apply(self.centre * scale),
+            normal: motion.turn(self.normal),
+            radius: self.radius * scale,
+            middle: self.middle * scale,
+            half_width: self.half_width * scale,
+            dome_offset: self.dome_offset * scale,
+            dome_radius: self.dome_radius * scale,
         }
+    }
+
+    /// How far each reaches from its centre in a unit direction.
+    #[inline(always)]
+    pub fn reach_along(&self, direction: Points<S>) -> f32x16<S> {
+        self.reach(self.normal.dot(direction))
     }
 
     /// The distances between the centres, and lower bounds on those between the patches.

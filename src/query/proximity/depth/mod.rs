@@ -1,24 +1,33 @@
 //! The deepest point of either surface in the other solid, by branch and bound.
 
+mod agenda;
+mod ceilings;
 mod landmarks;
+mod promises;
+mod sounded;
 mod sounding;
 mod tiles;
 
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
+use super::bounds::Boxes;
 use super::{Contact, Couple, Distance, Form};
-use crate::geometry::Vec3;
-use crate::geometry::convex::Core;
-use crate::geometry::simd::{LANES, outlined};
+use crate::geometry::convex::{Core, Profile};
+use crate::geometry::simd::{least, outlined, without};
+use crate::geometry::triangle_tree::NOWHERE;
+use crate::geometry::{Similarity, Vec3};
 use crate::query::cells::Cells;
 pub use landmarks::Landmarks;
+use promises::Promises;
+use sounded::Sounded;
 use sounding::Sounding;
 
 /// Exact shapes are sounded to this share of the smaller one's radius.
 const PRECISION: f64 = 2e-5;
 /// Where a whole region is equally deep, that would take too long. The slack then doubles after
-/// every so many points, up to this share.
-const PATIENCE: usize = 500;
+/// every so many tiles, up to this share.
+const PATIENCE: usize = 1000;
 const LEAST_PRECISION: f64 = 4e-3;
 
 /// A search for the greatest depth. Lengths are in the source's units.
@@ -27,8 +36,10 @@ pub struct Depth<'a> {
     /// The depth to beat, and by how much a point must promise to.
     best: f64,
     slack: f64,
-    /// How many points have been measured.
-    probes: usize,
+    /// How many tiles have been looked at.
+    tiles: usize,
+    /// The side that the best point is on, until it is `found`.
+    leader: Option<usize>,
     /// Points within `spacing` of these do not count.
     avoided: &'a [Contact],
     spacing: f64,
@@ -39,7 +50,16 @@ impl<'a> Depth<'a> {
     /// A search for points deeper than `least`.
     pub fn new(couple: &'a Couple, least: f64, slack: f64) -> Self {
         let slack = slack.max(PRECISION * couple.smaller_radius()).max(couple.rounding);
-        Self { couple, best: least, slack, probes: 0, avoided: &[], spacing: 0.0, found: None }
+        Self {
+            couple,
+            best: least,
+            slack,
+            tiles: 0,
+            leader: None,
+            avoided: &[],
+            spacing: 0.0,
+            found: None,
+        }
     }
 
     pub fn avoiding(self, avoided: &'a [Contact], spacing: f64) -> Self {
@@ -51,11 +71,11 @@ impl<'a> Depth<'a> {
         self.best + self.slack
     }
 
-    /// Counts a point that was measured.
+    /// Counts a tile.
     #[inline(always)]
     fn tire(&mut self) {
-        self.probes += 1;
-        if self.probes.is_multiple_of(PATIENCE) && self.couple.tolerance() == 0.0 {
+        self.tiles += 1;
+        if self.tiles.is_multiple_of(PATIENCE) && self.couple.tolerance() == 0.0 {
             let widest = LEAST_PRECISION * self.couple.smaller_radius();
             self.slack = (2.0 * self.slack).min(widest).max(self.slack);
         }
@@ -71,12 +91,31 @@ impl<'a> Depth<'a> {
         match forms {
             [Form::Cells(cells), _] => self.among(simd, forms, 0, cells, cells.root()),
             [_, Form::Cells(cells)] => self.among(simd, forms, 1, cells, cells.root()),
-            _ => {
-                outlined!(simd, _ => for side in 0..2 {
-                    Sounding::new(self, forms, side).start(simd);
-                });
-                (0..2).for_each(|side| Sounding::new(self, forms, side).run(simd));
+            _ => outlined!(simd, _ => self.sound(simd, forms)),
+        }
+    }
+
+    /// Sounds both surfaces, always where the most is promised.
+    #[inline(always)]
+    fn sound<S: Simd>(&mut self, simd: S, forms: [Form; 2]) {
+        let mut first = Sounding::new(self, forms, 0);
+        let mut second = Sounding::new(self, forms, 1);
+        let sides = [&mut first, &mut second];
+        let mut promises = [0.0; 2];
+        for side in 0..2 {
+            sides[side].start(simd, self);
+            promises[side] = sides[side].promise(simd);
+        }
+        loop {
+            let side = usize::from(promises[1] > promises[0]);
+            if promises[side] <= self.upper() {
+                break;
             }
+            sides[side].advance(simd, self);
+            promises[side] = sides[side].promise(simd);
+        }
+        if let Some(side) = self.leader.take() {
+            self.found = Some(sides[side].deepest(simd, self.couple));
         }
     }
 
@@ -89,30 +128,63 @@ impl<'a> Depth<'a> {
         cells: &Cells,
         child: i32,
     ) {
-        let (other, map) = (forms[1 - side], self.couple.maps[side]);
         let node = (child >= 0).then(|| &cells.nodes[child as usize]);
-        let mut promises: [(f64, usize); LANES] = std::array::from_fn(|lane| {
-            let (centre, radius): (Vec3, f64) = match node {
-                Some(node) => {
-                    (node.centre.get(lane).cast(), node.half_size.get(lane).norm().into())
-                }
-                None => (cells.blocks[!child as usize].get(lane).cast(), cells.half_size().norm()),
+        let (mut rest, unit) = outlined!(simd, _ => {
+            let boxes = match node {
+                Some(node) => Boxes::of(simd, node),
+                None => Boxes::of_cells(simd, cells, !child as usize),
             };
-            let centre = other.frame().to_source(map.apply(centre));
-            (radius + cells.radius - other.foot(centre).distance, lane)
+            let (promises, unit) = self.promises_of_cells(simd, &boxes, cells, side, forms[1 - side]);
+            (boxes.centre.x.simd_lt(NOWHERE).select(-promises, f32x16::splat(simd, f32::INFINITY)), unit)
         });
-        promises.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        for (promise, lane) in promises {
+        let centre = |lane| cells.blocks[!child as usize].get(lane);
+        while let (promise, lane) = least(rest)
+            && cells.radius - f64::from(promise) * unit > self.upper()
+        {
+            rest = without(rest, lane);
             match node {
-                _ if promise <= self.upper() => return,
                 Some(node) => self.among(simd, forms, side, cells, node.children[lane]),
+                // Spare lanes repeat the last cell.
+                None if lane > 0 && centre(lane) == centre(lane - 1) => {}
                 None => {
-                    let cube: Core = cells.cube(!child as usize, lane);
+                    let cube = cells.cube(!child as usize, lane);
                     let mut forms = forms;
                     forms[side] = Form::Convex(&cube, cells.radius);
                     self.between(simd, forms);
                 }
             }
         }
+    }
+
+    /// Upper bounds on the depth between the `other` shape and the cells in some boxes, before the
+    /// cells are grown, and the unit that they are in.
+    #[inline(always)]
+    fn promises_of_cells<S: Simd>(
+        &self,
+        simd: S,
+        boxes: &Boxes<S>,
+        cells: &Cells,
+        side: usize,
+        other: Form,
+    ) -> (f32x16<S>, f64) {
+        let (mut map, mut solid) = (self.couple.maps[side], other);
+        let point = Core::upright(Profile::Box(Vec3::zeros()), Vec3::zeros());
+        if self.is_speck(other) {
+            (map.scale, map.shift) = (1.0, map.shift * other.frame().scale);
+            solid = Form::Convex(&point, other.ball().1);
+        }
+        let boxes = boxes.placed(map.scale as f32, &Similarity { scale: 1.0, ..map }.rounded());
+        let unit = solid.frame().scale;
+        let threshold = ((self.upper() - cells.radius) / unit) as f32;
+        let Promises { anywhere, at_centre } = Promises::of(simd, &boxes, solid, threshold);
+        // The other surface may also be deep in a cell, but no deeper than half its side.
+        let within = anywhere.min(0.0) + (cells.half_size().x / unit) as f32;
+        (anywhere.max(within.min(at_centre + boxes.ball().1)), unit)
+    }
+
+    /// Whether rounding hides a whole solid, whose local coordinates could then overflow.
+    #[inline(always)]
+    fn is_speck(&self, solid: Form) -> bool {
+        matches!(solid, Form::Encoded(solid) if solid.radius <= self.couple.rounding)
     }
 }

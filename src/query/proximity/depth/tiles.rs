@@ -1,25 +1,32 @@
-//! Pieces of surface, flat or turned about an axis, that split four by four.
+//! Pieces of surface, flat or turned about an axis, that split into sixteen tiles.
 
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, i32x16};
 
 use crate::geometry::convex::{Core, Profile};
 use crate::geometry::simd::{Affine, LANES, Points, StoredPoints};
 use crate::geometry::{Framed, Similarity, Vec2f, Vec3, Vec3f};
 
-/// A surface over the unit square.
+/// Single precision cannot split a sheet more often than this.
+const MOST_SPLITS: u8 = 12;
+
+/// A piece of surface, and how many splits made it.
 #[derive(Clone, Copy)]
-pub enum Sheet {
-    /// Four coplanar corners in order.
-    Flat([Vec3f; 4]),
-    /// An outline in radius and height, turned about z and then placed.
-    Turned(Outline, Affine, f32),
-}
+pub struct Sheet(Kind, u8);
 
 #[derive(Clone, Copy)]
-pub enum Outline {
+enum Kind {
+    /// Four coplanar corners in order.
+    Flat([Vec3f; 4]),
+    /// A square of the parameters of an outline that is turned about z: its least corner and its side.
+    Turned(Outline, Vec2f, f32),
+}
+
+/// A curve in radius and height.
+#[derive(Clone, Copy)]
+enum Outline {
     Line([Vec2f; 2]),
     /// From a pole down to the equator, with a radius that is negative for the lower half.
     Arc {
@@ -28,140 +35,236 @@ pub enum Outline {
     },
 }
 
-/// A square of a sheet's parameters.
-#[derive(Clone, Copy)]
-pub struct Tile {
-    start: Vec2f,
-    side: f32,
-}
+/// The map from a surface into a solid, and its factor on lengths.
+pub struct Placing(Affine, f32);
 
-/// The sixteen tiles within one. Each lies within `sag` of the hull of its corners.
+/// Sixteen tiles. Each lies within `sag` of the hull of its corners.
 pub struct Tiles<S: Simd> {
     pub corners: [Points<S>; 4],
     pub centres: Points<S>,
     pub sag: f32,
 }
 
-impl Tile {
-    pub const WHOLE: Self = Self { start: Vec2f::new(0.0, 0.0), side: 1.0 };
+impl<S: Simd> Tiles<S> {
+    #[inline(always)]
+    pub fn flat(corners @ [a, b, c, d]: [Points<S>; 4]) -> Self {
+        Self { corners, centres: (a + b + c + d) * 0.25, sag: 0.0 }
+    }
+}
 
-    pub fn within(self, lane: usize) -> Self {
-        let side = self.side / 4.0;
-        Self { start: self.start + Vec2f::new((lane % 4) as f32, (lane / 4) as f32) * side, side }
+impl Placing {
+    #[inline(always)]
+    pub fn new(map: &Similarity) -> Self {
+        Self(map.rounded(), map.scale as f32)
     }
 
-    /// Whether single precision can split it again.
-    pub fn splits(self) -> bool {
-        self.side > 1e-6
+    /// The same for a core that `map` places.
+    pub fn of(core: &Core, map: &Similarity) -> Self {
+        let (rotation, shift) = (map.rotation * core.axes, map.apply(core.centre));
+        Self::new(&Similarity { rotation, shift, ..*map })
+    }
+
+    #[inline(always)]
+    pub fn map(&self) -> &Affine {
+        &self.0
+    }
+
+    #[inline(always)]
+    pub fn place(&self, point: Vec3f) -> Vec3f {
+        self.0.direction(point) + self.0.shift()
+    }
+
+    /// The corners of one of a box's six faces.
+    #[inline(always)]
+    pub fn face(&self, half: Vec3, face: usize) -> [Vec3f; 4] {
+        let (axis, side) = (face / 2, [-1.0, 1.0][face % 2]);
+        let mut corners = [Vec3f::zeros(); 4];
+        for (corner, (u, v)) in
+            corners.iter_mut().zip([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)])
+        {
+            (corner[axis], corner[(axis + 1) % 3], corner[(axis + 2) % 3]) = (side, u, v);
+            *corner = self.place(corner.component_mul(&half.cast()));
+        }
+        corners
+    }
+
+    /// A triangle, swept from its shortest edge, so that its tiles are no thinner than it is.
+    #[inline(always)]
+    pub fn triangle(&self, framed: &Framed) -> [Vec3f; 4] {
+        let [start, end, apex] = framed.corners();
+        let (tip, foot) =
+            if framed.apex[0] < framed.base / 2.0 { (end, start) } else { (start, end) };
+        let tip = self.place(tip);
+        [self.place(foot), self.place(apex), tip, tip]
     }
 }
 
 impl Sheet {
-    /// A triangle, swept from its shortest edge, so that its tiles are no thinner than it is.
-    pub fn triangle(framed: &Framed, place: impl Fn(Vec3f) -> Vec3f) -> Self {
-        let [start, end, apex] = framed.corners().map(place);
-        let (tip, foot) =
-            if framed.apex[0] < framed.base / 2.0 { (end, start) } else { (start, end) };
-        Self::Flat([foot, apex, tip, tip])
+    #[inline(always)]
+    pub fn flat(corners: [Vec3f; 4]) -> Self {
+        Self(Kind::Flat(corners), 0)
     }
 
-    /// Calls `visit` with the sheets that make up a grown core, placed by `map`.
+    /// The sheets that make up a grown core, unless it is a plain box.
     ///
     /// Only a point or a segment along z may be grown.
-    pub fn of_core(core: &Core, growth: f64, map: &Similarity, mut visit: impl FnMut(Self)) {
-        let map = Similarity {
-            rotation: map.rotation * core.axes,
-            shift: map.apply(core.centre),
-            ..*map
-        };
-        let turned = |outline| Self::Turned(outline, map.rounded(), map.scale as f32);
+    pub fn of_core(core: &Core, growth: f64) -> Option<[Self; 3]> {
         let line = |from: [f64; 2], to: [f64; 2]| {
-            turned(Outline::Line([from, to].map(|[r, z]| Vec2f::new(r as f32, z as f32))))
+            Outline::Line([from, to].map(|[r, z]| Vec2f::new(r as f32, z as f32)))
         };
-        match core.profile {
+        let outlines = match core.profile {
             Profile::Frustum { radii: [low, high], half_height: half } => {
                 let outline = [[0.0, -half], [low, -half], [high, half], [0.0, half]];
-                outline.windows(2).for_each(|ends| visit(line(ends[0], ends[1])));
+                [0, 1, 2].map(|side| line(outline[side], outline[side + 1]))
             }
             Profile::Box(half) if growth > 0.0 => {
-                for side in [-1.0, 1.0] {
-                    visit(turned(Outline::Arc {
-                        height: (side * half.z) as f32,
-                        radius: (side * growth) as f32,
-                    }));
-                }
-                visit(line([growth, -half.z], [growth, half.z]));
+                let [bottom, top] = [-1.0, 1.0].map(|side| Outline::Arc {
+                    height: (side * half.z) as f32,
+                    radius: (side * growth) as f32,
+                });
+                [bottom, line([growth, -half.z], [growth, half.z]), top]
             }
-            Profile::Box(half) => {
-                for (axis, side) in (0..6).map(|face| (face / 2, [-1.0, 1.0][face % 2])) {
-                    let corner = |(u, v)| {
-                        let signs = Vec3::from_fn(|i, _| [side, u, v][(i + 3 - axis) % 3]);
-                        map.apply(half.component_mul(&signs)).cast()
-                    };
-                    visit(Self::Flat(
-                        [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)].map(corner),
-                    ));
-                }
+            Profile::Box(_) => return None,
+        };
+        Some(outlines.map(|outline| Self(Kind::Turned(outline, Vec2f::zeros(), 1.0), 0)))
+    }
+
+    pub fn splits(&self) -> bool {
+        self.1 < MOST_SPLITS
+    }
+
+    /// Its four corners and its centre, and how far it strays from the hull of the corners.
+    #[inline(always)]
+    pub fn points(&self, placing: &Placing) -> ([Vec3f; 5], f32) {
+        match self.0 {
+            Kind::Flat([a, b, c, d]) => ([a, b, c, d, (a + b + c + d) * 0.25], 0.0),
+            Kind::Turned(outline, start, side) => {
+                let grid = outline.grid::<3>(start, side / 2.0);
+                let points = [(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)]
+                    .map(|(column, row)| placing.place(grid(column, row)));
+                (points, outline.sag(side) * placing.1)
             }
         }
     }
 
     #[inline(always)]
-    pub fn split<S: Simd>(&self, simd: S, tile: Tile) -> Tiles<S> {
-        let side = tile.side / 4.0;
-        let u = f32x16::from_fn(simd, |lane| (lane % 4) as f32) * side + tile.start.x;
-        let v = f32x16::from_fn(simd, |lane| (lane / 4) as f32) * side + tile.start.y;
-        let corners = [
-            self.at(u, v),
-            self.at(u + side, v),
-            self.at(u + side, v + side),
-            self.at(u, v + side),
-        ];
-        // An arc of angle a stays within r a² / 8 of its chord.
-        let bend = |radius: f32, angle: f32| radius.abs() * (angle * side).powi(2) / 8.0;
-        let sag = match *self {
-            Self::Flat(_) => 0.0,
-            Self::Turned(Outline::Line([from, to]), _, scale) => {
-                bend(from.x.max(to.x), TAU) * scale
+    pub fn split<S: Simd>(&self, simd: S, placing: &Placing) -> Tiles<S> {
+        match self.0 {
+            Kind::Flat(corners @ [a, b, c, d]) => {
+                let bits = column_bits(&corners);
+                let lanes = i32x16::from_fn(simd, |lane| lane as i32);
+                let (width, height) = steps(bits);
+                let u = (lanes & ((1 << bits) - 1)).to_float::<f32x16<S>>() * width;
+                let v = (lanes >> bits).to_float::<f32x16<S>>() * height;
+                let [a, along, up, twist] = [
+                    Points::splat(simd, a),
+                    Points::splat(simd, b - a),
+                    Points::splat(simd, d - a),
+                    Points::splat(simd, a - b + c - d),
+                ];
+                let (left, right) = (a.moved(along, u), a.moved(along, u + width));
+                let (left_up, right_up) = (up.moved(twist, u), up.moved(twist, u + width));
+                Tiles::flat([
+                    left.moved(left_up, v),
+                    right.moved(right_up, v),
+                    right.moved(right_up, v + height),
+                    left.moved(left_up, v + height),
+                ])
             }
-            Self::Turned(Outline::Arc { radius, .. }, _, scale) => {
-                (bend(radius, TAU) + bend(radius, FRAC_PI_2)) * scale
+            Kind::Turned(outline, start, side) => {
+                let [a, b, c, d, centres] = &outline.tiles(start, side);
+                let corners = [
+                    placing.0.apply(a.load(simd)),
+                    placing.0.apply(b.load(simd)),
+                    placing.0.apply(c.load(simd)),
+                    placing.0.apply(d.load(simd)),
+                ];
+                let (centres, sag) = (placing.0.apply(centres.load(simd)), outline.sag(side / 4.0));
+                Tiles { corners, centres, sag: sag * placing.1 }
+            }
+        }
+    }
+
+    /// One of the tiles that it splits into.
+    #[inline(always)]
+    pub fn tile(&self, lane: usize) -> Self {
+        let kind = match self.0 {
+            Kind::Flat(corners @ [a, b, c, d]) => {
+                let bits = column_bits(&corners);
+                let (width, height) = steps(bits);
+                let (u, v) = ((lane % (1 << bits)) as f32 * width, (lane >> bits) as f32 * height);
+                let at = |u: f32, v: f32| (b - a) * u + a + ((a - b + c - d) * u + (d - a)) * v;
+                Kind::Flat([
+                    at(u, v),
+                    at(u + width, v),
+                    at(u + width, v + height),
+                    at(u, v + height),
+                ])
+            }
+            Kind::Turned(outline, start, side) => {
+                let place = Vec2f::new((lane % 4) as f32, (lane / 4) as f32);
+                Kind::Turned(outline, start + place * (side / 4.0), side / 4.0)
             }
         };
-        Tiles { corners, centres: self.at(u + side / 2.0, v + side / 2.0), sag }
-    }
-
-    #[inline(always)]
-    fn at<S: Simd>(&self, u: f32x16<S>, v: f32x16<S>) -> Points<S> {
-        let simd = u.simd;
-        match self {
-            Self::Flat([a, b, c, d]) => Points::splat(simd, *a)
-                .moved(Points::splat(simd, b - a), u)
-                .moved(Points::splat(simd, d - a), v)
-                .moved(Points::splat(simd, a - b + c - d), u * v),
-            Self::Turned(outline, map, _) => {
-                map.apply(outline.turned(u.to_array(), v.to_array()).load(simd))
-            }
-        }
+        Self(kind, self.1 + 1)
     }
 }
 
+/// A flat sheet splits into two to this power of columns, which leaves its tiles nearly square.
+#[inline(always)]
+fn column_bits([a, b, c, d]: &[Vec3f; 4]) -> u32 {
+    let wide = (b - a).norm_squared().max((c - d).norm_squared());
+    let tall = (d - a).norm_squared().max((c - b).norm_squared());
+    [1.0 / 64.0, 0.25, 4.0, 64.0].into_iter().map(|ratio| u32::from(wide > ratio * tall)).sum()
+}
+
+/// The shares of a flat sheet's width and height that each of its tiles takes.
+#[inline(always)]
+fn steps(column_bits: u32) -> (f32, f32) {
+    let columns = (1 << column_bits) as f32;
+    (columns.recip(), columns / LANES as f32)
+}
+
 impl Outline {
-    /// The points of a four by four grid of parameters.
-    fn turned(&self, u: [f32; LANES], v: [f32; LANES]) -> StoredPoints {
-        let turns = [0, 1, 2, 3].map(|column| (u[column] * TAU).sin_cos());
-        let places = [0, 4, 8, 12].map(|row| match *self {
-            Self::Line([from, to]) => from.lerp(&to, v[row]),
-            Self::Arc { height, radius } => {
-                let (sin, cos) = (v[row] * FRAC_PI_2).sin_cos();
-                Vec2f::new(sin * radius.abs(), height + cos * radius)
+    /// The points of a square grid of parameters, by column and row.
+    fn grid<const N: usize>(self, start: Vec2f, step: f32) -> impl Fn(usize, usize) -> Vec3f {
+        let turns: [_; N] =
+            std::array::from_fn(|column| ((start.x + column as f32 * step) * TAU).sin_cos());
+        let places: [_; N] = std::array::from_fn(|row| {
+            let share = start.y + row as f32 * step;
+            match self {
+                Self::Line([from, to]) => from.lerp(&to, share),
+                Self::Arc { height, radius } => {
+                    let (sin, cos) = (share * FRAC_PI_2).sin_cos();
+                    Vec2f::new(sin * radius.abs(), height + cos * radius)
+                }
             }
         });
-        let mut points = StoredPoints::default();
-        for lane in 0..LANES {
-            let ((sin, cos), place) = (turns[lane % 4], places[lane / 4]);
-            points.set(lane, Vec3f::new(cos * place.x, sin * place.x, place.y));
+        move |column, row| {
+            let ((sin, cos), place) = (turns[column], places[row]);
+            Vec3f::new(cos * place.x, sin * place.x, place.y)
         }
-        points
+    }
+
+    /// The four corners and the centres of the four by four tiles of a square.
+    fn tiles(self, start: Vec2f, side: f32) -> [StoredPoints; 5] {
+        let grid = self.grid::<9>(start, side / 8.0);
+        [(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)].map(|(column, row)| {
+            let mut points = StoredPoints::default();
+            for lane in 0..LANES {
+                points.set(lane, grid(lane % 4 * 2 + column, lane / 4 * 2 + row));
+            }
+            points
+        })
+    }
+
+    /// How far a tile with this side strays from the hull of its corners.
+    fn sag(self, side: f32) -> f32 {
+        // An arc of angle a stays within r a² / 8 of its chord.
+        let bend = |radius: f32, angle: f32| radius.abs() * (angle * side).powi(2) / 8.0;
+        match self {
+            Self::Line([from, to]) => bend(from.x.max(to.x), TAU),
+            Self::Arc { radius, .. } => bend(radius, TAU) + bend(radius, FRAC_PI_2),
+        }
     }
 }

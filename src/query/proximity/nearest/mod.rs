@@ -179,10 +179,7 @@ impl<'a> Nearest<'a> {
                     let triangles = index.surface.blocks[!child as usize].load(simd);
                     return self.visit(side, child, &triangles, probe, part);
                 }
-                Form::Cells(cells) => {
-                    let centre = cells.blocks[!child as usize].load(simd);
-                    Boxes { centre, ..Boxes::splat(simd, &cells.cube(0, 0)) }
-                }
+                Form::Cells(cells) => Boxes::of_cells(simd, cells, !child as usize),
                 Form::Convex(..) => unreachable!("a convex shape has no tree"),
             };
             self.visit(side, child, &boxes, probe, part);
