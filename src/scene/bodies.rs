@@ -69,10 +69,6 @@ impl Bodies {
         self.runs.len() * RUN - self.spare.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Body> {
-        self.runs.iter().flat_map(|run| run.iter().flatten())
-    }
-
     #[inline(always)]
     pub fn at(&self, slot: usize) -> &Body {
         self.runs[slot / RUN][slot % RUN].as_ref().expect("the tree holds only bodies")

@@ -134,7 +134,8 @@ impl<'a> Inquiry<'a> {
         if let Some(scene) = self.scene {
             // A robot's last links are the likeliest to collide.
             let mut guests = (0..self.guests.map_or(0, <[_]>::len)).rev();
-            let mut residents = self.guests.is_none().then(|| scene.bodies.iter());
+            // In the tree's order, each search finds most of what it needs still in the cache.
+            let mut residents = self.guests.is_none().then(|| scene.residents());
             loop {
                 let (own, party, resident) = match guests.next() {
                     Some(index) => (self.guest(index), Party::Guest(index), None),
@@ -242,23 +243,26 @@ impl<'a> Inquiry<'a> {
         let is_beyond = |lower: f64, suspects: &Suspects, best: f64| {
             lower > (best + suspects.margin()).max(0.0)
         };
-        let (mut best, mut shortlist) = (cutoff, SmallVec::<[(f64, Suspects); 32]>::new());
+        let (mut best, mut shortlist) = (cutoff, SmallVec::<[(Glance, Suspects); 32]>::new());
         let _ = dispatch!(Level::new(), simd => {
             self.each_near(simd, best, #[inline(always)] |suspects| {
                 let glance = suspects.glance(simd);
                 if !is_beyond(glance.lower, suspects, best) && (self.filter)(suspects.parties) {
                     best = best.min(glance.upper.max(0.0) - suspects.margin());
-                    shortlist.push((glance.lower, *suspects));
+                    shortlist.push((glance, *suspects));
                 }
                 ControlFlow::Continue(best.max(0.0))
             })
         });
-        let gap = |(lower, suspects): &(f64, Suspects)| lower - suspects.margin();
+        // The pair that is likeliest to be the closest gives the others a tight cut-off.
+        let gap = |(glance, suspects): &(Glance, Suspects)| {
+            glance.upper.min(glance.lower + 2.0 * glance.looseness) - suspects.margin()
+        };
         shortlist.sort_unstable_by(|a, b| gap(a).total_cmp(&gap(b)));
         let (mut closest, mut lower) =
             (Closest { distance: Distance::beyond(cutoff), pair: None }, cutoff);
-        for (bound, suspects @ Suspects { placed: [a, b], parties, margins }) in &shortlist {
-            if is_beyond(*bound, suspects, best) {
+        for (glance, suspects @ Suspects { placed: [a, b], parties, margins }) in &shortlist {
+            if is_beyond(glance.lower, suspects, best) {
                 continue;
             }
             let distance = a.separation(b, *margins, best);

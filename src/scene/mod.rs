@@ -45,6 +45,11 @@ impl Scene {
         self.len() == 0
     }
 
+    /// Every body, with neighbours mostly together.
+    fn residents(&self) -> impl Iterator<Item = &Body> {
+        self.tree.slots().map(|slot| self.bodies.at(slot))
+    }
+
     /// Adds a body. The first use of a shape in any scene builds its query structures.
     pub fn add(&mut self, geometry: &Geometry, pose: &Pose, margin: f64) -> Result<BodyId> {
         let (stance, geometry) = (Stance::new(geometry, pose, margin)?, geometry.clone());

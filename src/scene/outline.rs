@@ -96,7 +96,11 @@ impl Outline {
             shortfall,
             ..Self::bare(centre, gauge)
         };
-        let depth = |sphere: &Sphere| -collider.foot(sphere.centre).distance - tolerance;
+        let depth = |sphere: &Sphere| match form {
+            // A set may last for one query, which a search for its nearest member would dwarf.
+            Form::Cells(_) => -sphere.radius,
+            _ => -collider.foot(sphere.centre).distance - tolerance,
+        };
         let depths: Vec<_> = spheres.iter().map(depth).collect();
         for (lane, (sphere, &depth)) in (0..LANES).zip(spheres.iter().zip(&depths).cycle()) {
             outline.balls.set(lane, (sphere.centre - centre).cast());

@@ -138,6 +138,21 @@ impl Tree {
         &self.branches[index]
     }
 
+    /// Every slot, with neighbours mostly together.
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        let mut waiting = vec![self.branch(self.root)];
+        let leaves = std::iter::from_fn(move || {
+            loop {
+                let branch = waiting.pop()?;
+                if branch.height == 0 {
+                    return Some(branch);
+                }
+                waiting.extend((0..branch.count).map(|lane| self.branch(branch.child(lane))));
+            }
+        });
+        leaves.flat_map(|leaf| (0..leaf.count).map(|lane| leaf.child(lane)))
+    }
+
     /// Visits the slots whose boxes are within `reach` of a point. `visit` may lower the reach.
     #[inline(always)]
     pub fn search<S: Simd>(

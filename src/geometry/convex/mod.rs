@@ -136,6 +136,15 @@ impl Convex {
 
     #[inline(never)]
     pub fn gap(&self, other: &Self, goal: Goal) -> Gap {
+        if let (Self::Core(core), Self::Core(Core { profile: Profile::Box(half), centre, .. })) =
+            (self, other)
+            && *half == Vec3::zeros()
+            && core.axes == Matrix3::identity()
+        {
+            let Foot { distance, outwards } = core.foot(*centre);
+            let gap = distance.max(0.0);
+            return Gap { lower: gap, upper: gap, points: [centre - outwards * gap, *centre] };
+        }
         let found = gap(self, other, goal);
         if goal.is_met(found.lower, found.upper) {
             found

@@ -37,7 +37,7 @@ impl Robot {
 
     fn rig<'a>(&'a self, scene: Option<&'a Scene>, margin: f64) -> Rig<'a> {
         let (parts, bodies) =
-            (&self.chain.parts, scene.into_iter().flat_map(|scene| scene.bodies.iter()));
+            (&self.chain.parts, scene.into_iter().flat_map(|scene| scene.residents()));
         let (mut figures, mut known) = (Vec::new(), FxHashMap::default());
         let mut piece = |geometry: &'a Geometry, frame: usize, stance: &Stance| {
             let (figure, centre) = figure_of(geometry)?;

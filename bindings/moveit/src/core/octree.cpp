@@ -2,8 +2,6 @@
 
 #include <octomap/OcTree.h>
 
-#include <numeric>
-
 namespace fcp_moveit {
 
 using Eigen::Vector3d;
@@ -32,6 +30,16 @@ inline bool Probe::is_near(const Vector3d& middle, double half_side, double reac
          turned_gap_squared(middle, half_side) <= limit * limit;
 }
 
+inline unsigned Probe::octants_near(const Vector3d& middle, double reach) const {
+  constexpr unsigned UPPER_HALVES[] = {0xAA, 0xCC, 0xF0};
+  unsigned missed = 0;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double offset = centre_[axis] - middle[axis], extent = extent_[axis] + clearance_ + reach;
+    missed |= (offset > extent) * ~UPPER_HALVES[axis] | (offset < -extent) * UPPER_HALVES[axis];
+  }
+  return ~missed & 0xFF;
+}
+
 inline double Probe::gap(const Vector3d& middle, double half_side) const {
   return std::sqrt(std::max(upright_gap_squared(middle, half_side),
                             turned_gap_squared(middle, half_side))) -
@@ -57,54 +65,70 @@ class Walk {
     const octomap::OcTreeNode* root = tree_.getRoot();
     if (!root || probes_.empty()) return {};
     near_.resize(probes_.size() * (tree_.getTreeDepth() + 2));
-    std::iota(near_.data(), near_.data() + probes_.size(), 0u);
+    for (unsigned probe = 0; probe < probes_.size(); ++probe) near_[probe] = {probe, 0xFF};
     if (tree_.isNodeOccupied(root)) {
-      sift(root, {Vector3d::Zero(), 0}, near_.data(), near_.data() + probes_.size());
+      sift(root, {Vector3d::Zero(), 0}, 0, near_.data(), near_.data() + probes_.size());
     }
     return std::move(leaves_);
   }
 
  private:
+  /// A probe that is near a node, and the octants of the node that it may be near.
+  struct Near {
+    unsigned probe, octants;
+  };
+
   /// Lists, after the probes that are near a node's parent, those that are near the node.
-  void sift(const octomap::OcTreeNode* node, const Leaf& cube, unsigned* first, unsigned* last) {
+  void sift(const octomap::OcTreeNode* node, const Leaf& cube, unsigned octant, const Near* first,
+            Near* last) {
     const double half_side = tree_.getNodeSize(cube.depth) / 2;
-    unsigned* end = std::copy_if(first, last, last, [&](unsigned probe) {
-      return probes_[probe].is_near(cube.middle, half_side, reach_);
-    });
-    if (end != last) open(node, cube, last, end);
+    const bool is_leaf = !tree_.nodeHasChildren(node);
+    Near* end = last;
+    unsigned wanted = 0;
+    for (; first != last; ++first) {
+      const Probe& probe = probes_[first->probe];
+      // A cube that dwarfs the probe is all but sure to pass the closer test.
+      if (!(first->octants >> octant & 1) || ((is_leaf || half_side < 2 * probe.size() + reach_) &&
+                                              !probe.is_near(cube.middle, half_side, reach_))) {
+        continue;
+      }
+      *end = {first->probe, probe.octants_near(cube.middle, reach_)};
+      wanted |= end++->octants;
+    }
+    if (end == last) return;
+    if (is_leaf) keep(cube, last, end);
+    else open(node, cube, wanted, last, end);
   }
 
-  void open(const octomap::OcTreeNode* node, const Leaf& cube, unsigned* first, unsigned* last) {
-    if (!tree_.nodeHasChildren(node)) return keep(cube, first, last);
+  void open(const octomap::OcTreeNode* node, const Leaf& cube, unsigned wanted, Near* first,
+            Near* last) {
     // A parent holds the greatest occupancy of its children.
     unsigned occupied = 0;
-    for (unsigned octant = 0; octant < 8; ++octant) {
-      if (tree_.nodeChildExists(node, octant) &&
-          tree_.isNodeOccupied(tree_.getNodeChild(node, octant))) {
-        occupied |= 1u << octant;
+    for (; wanted; wanted &= wanted - 1) {
+      const auto octant = static_cast<unsigned>(__builtin_ctz(wanted));
+      if (tree_.nodeChildExists(node, octant)) {
+        occupied |= unsigned{tree_.isNodeOccupied(tree_.getNodeChild(node, octant))} << octant;
       }
     }
-    const bool is_one = (occupied & (occupied - 1)) == 0;
-    const Vector3d towards = probes_[last[-1]].centre() - cube.middle;
+    const Vector3d towards = probes_[last[-1].probe].centre() - cube.middle;
     const unsigned nearest = (towards.x() > 0) + 2u * (towards.y() > 0) + 4u * (towards.z() > 0);
     const double step = tree_.getNodeSize(cube.depth) / 4;
-    for (unsigned turn : {0u, 1u, 2u, 4u, 3u, 5u, 6u, 7u}) {
-      const unsigned octant = nearest ^ turn;
-      if (!(occupied >> octant & 1)) continue;
+    while (occupied) {
+      const unsigned octant =
+          occupied >> nearest & 1 ? nearest : static_cast<unsigned>(__builtin_ctz(occupied));
+      occupied ^= 1u << octant;
       const auto along = [&](unsigned bit) { return octant & bit ? step : -step; };
       const Leaf part{cube.middle + Vector3d(along(1), along(2), along(4)), cube.depth + 1};
-      const octomap::OcTreeNode* child = tree_.getNodeChild(node, octant);
-      // Most of the levels above a map are chains of only children, where sifting gains nothing.
-      if (is_one && tree_.nodeHasChildren(child)) open(child, part, first, last);
-      else sift(child, part, first, last);
+      sift(tree_.getNodeChild(node, octant), part, octant, first, last);
     }
   }
 
-  void keep(const Leaf& leaf, const unsigned* first, const unsigned* last) {
+  void keep(const Leaf& leaf, const Near* first, const Near* last) {
     if (goal_ == NEAREST) {
       leaves_.clear();
       for (; first != last; ++first) {
-        const double gap = probes_[*first].gap(leaf.middle, tree_.getNodeSize(leaf.depth) / 2);
+        const double gap =
+            probes_[first->probe].gap(leaf.middle, tree_.getNodeSize(leaf.depth) / 2);
         reach_ = std::min(reach_, gap - tree_.getResolution() / 2);
       }
     }
@@ -115,7 +139,7 @@ class Walk {
   const std::vector<Probe>& probes_;
   double reach_;
   Goal goal_;
-  std::vector<unsigned> near_;
+  std::vector<Near> near_;
   std::vector<Leaf> leaves_;
 };
 

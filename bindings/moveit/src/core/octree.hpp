@@ -15,9 +15,12 @@ class Probe {
 
   /// Whether a cube may come within the clearance and `reach`.
   bool is_near(const Eigen::Vector3d& middle, double half_side, double reach) const;
+  /// The octants about a point, as bits, that may come within the clearance and `reach`.
+  unsigned octants_near(const Eigen::Vector3d& middle, double reach) const;
   /// At most the distance to a cube, less the clearance.
   double gap(const Eigen::Vector3d& middle, double half_side) const;
   const Eigen::Vector3d& centre() const { return centre_; }
+  double size() const { return extent_.maxCoeff(); }
 
  private:
   double upright_gap_squared(const Eigen::Vector3d& middle, double half_side) const;

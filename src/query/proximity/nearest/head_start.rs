@@ -8,6 +8,9 @@ use crate::geometry::simd::outlined;
 use crate::query::proximity::samples::{Haunts, Outcome, Samples};
 use crate::query::proximity::{Couple, Form};
 
+/// Sources with fewer pairs of blocks than this have far more samples than triangles.
+const FEW_BLOCK_PAIRS: usize = 30_000;
+
 impl Nearest<'_> {
     /// Starts the search from the gap between the hulls, and tells whether they are apart.
     #[inline(always)]
@@ -57,7 +60,9 @@ impl Nearest<'_> {
         else {
             return;
         };
-        if self.is_settled() || a.spans().is_empty() || b.spans().is_empty() {
+        let is_coarse = self.couple.tolerance() == 0.0
+            && a.surface.blocks.len() * b.surface.blocks.len() < FEW_BLOCK_PAIRS;
+        if self.is_settled() || is_coarse || a.spans().is_empty() || b.spans().is_empty() {
             return;
         }
         // Patches are measured on both sides of a rotation that may be a little off.
