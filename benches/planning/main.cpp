@@ -5,7 +5,7 @@
 int main(int count, char** arguments) try {
   if (count < 3) {
     std::fputs(
-        "usage: scripts/bench-planning CORPUS [all|states|plans|scenes|batches] [every Nth "
+        "usage: scripts/bench-planning CORPUS [all|states|plans|scenes] [every Nth "
         "problem]\n",
         stderr);
     return 2;
@@ -19,7 +19,6 @@ int main(int count, char** arguments) try {
   if (section == "all" || section == "states") time_states(corpus, problems);
   if (section == "all" || section == "plans") time_plans(corpus, problems);
   if (section == "all" || section == "scenes") time_scenes(corpus);
-  if (section == "all" || section == "batches") time_interfaces(corpus);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "error: %s\n", error.what());
   return 1;

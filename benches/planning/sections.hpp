@@ -11,8 +11,6 @@ void time_states(const Path& corpus, const std::vector<Problem>& problems);
 void time_plans(const Path& corpus, const std::vector<Problem>& problems);
 // Changes and queries in scenes of many bodies.
 void time_scenes(const Path& corpus);
-// Batches of several sizes, through C and C++.
-void time_interfaces(const Path& corpus);
 
 // The calling thread's processor time, which other programs disturb least.
 template <class Work>

@@ -86,10 +86,6 @@ pub unsafe extern "C" fn fcp_collide_matrices(
         let answer = |poses: &[Pose], options: &QueryOptions, out: &mut [u8]| {
             Ok(a.collide(b, poses, options, out)?)
         };
-        if count == 1 {
-            let mut pose = [Pose::IDENTITY];
-            return convert(matrices, &mut pose).and_then(|()| answer(&pose, &options, out));
-        }
         in_runs(matrices, out, &options, POSE_RUN, Pose::IDENTITY, convert, answer)
     })
 }
@@ -112,7 +108,7 @@ pub unsafe extern "C" fn fcp_contains_doubles(
         let points: &[[f64; 3]] = array(xyz.cast(), count, "xyz")?;
         let (options, out) = (query_options(options)?, buffer(out, count, "out")?);
         // The margin is checked before it is widened.
-        shape.contains(&[], &options, &mut [])?;
+        QueryOptions { device: Device::Cpu, ..options }.check(0, 0)?;
         let answer =
             |reach: f64, points: &[[f32; 3]], mut options: QueryOptions, out: &mut [u8]| {
                 if options.mode == Mode::Safe && reach.is_finite() {
@@ -154,6 +150,7 @@ fn round(doubles: &[[f64; 3]], singles: &mut [[f32; 3]]) -> Outcome {
 }
 
 /// Converts and answers a batch a `run` at a time.
+#[inline(always)]
 fn in_runs<Given: Sync, Query: Copy + Sync>(
     batch: &[Given],
     out: &mut [u8],
@@ -163,6 +160,10 @@ fn in_runs<Given: Sync, Query: Copy + Sync>(
     convert: impl Fn(&[Given], &mut [Query]) -> Outcome + Sync,
     answer: impl Fn(&[Query], &QueryOptions, &mut [u8]) -> Outcome + Sync,
 ) -> Outcome {
+    if batch.len() == 1 {
+        let mut query = [blank];
+        return convert(batch, &mut query).and_then(|()| answer(&query, options, out));
+    }
     let answer_all = |batch: &[Given], options: &QueryOptions, out: &mut [u8], run: usize| {
         let mut room = vec![blank; run.min(batch.len())];
         batch.chunks(run).zip(out.chunks_mut(run)).try_for_each(|(given, out)| {

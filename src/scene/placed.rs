@@ -154,11 +154,7 @@ impl<'a> Placed<'a> {
     /// The distance between the shapes once each is grown by its `margins`, in the scene's frame.
     pub fn separation(&self, other: &Self, margins: [f64; 2], cutoff: f64) -> Distance {
         let margin = margins[0] + margins[1];
-        let found = self.geometry.separation(
-            other.geometry,
-            &self.pose_of(other),
-            (cutoff + margin).max(0.0),
-        );
+        let found = self.geometry.separation(other.geometry, &self.pose_of(other), cutoff + margin);
         if found.upper == f64::INFINITY {
             return Distance::beyond(found.lower - margin);
         }

@@ -36,7 +36,7 @@ impl Collider {
         self.for_poses(other, poses, options, out, |pose| self.separation(other, pose, cutoff))
     }
 
-    /// [`Self::distance`] for one pose, which must be rigid, and a cut-off that is not negative.
+    /// [`Self::distance`] for one pose, which must be rigid. The cut-off may be negative.
     pub(crate) fn separation(&self, other: &Self, pose: &Pose, cutoff: f64) -> Distance {
         let ask = |couple: &Couple| dispatch!(Level::new(), simd => couple.distance(simd, cutoff));
         self.as_couple(other, pose, ask).unwrap_or_else(|distance| distance)

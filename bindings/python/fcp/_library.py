@@ -20,10 +20,11 @@ StrPath = str | os.PathLike[str]
 
 lib = ctypes.CDLL(os.environ.get("FCP_LIBRARY") or str(Path(__file__).with_name("libfcp.so")))
 
-# For one pose, checking arguments and handing over the interpreter's lock take longer than the
+# For one query, checking arguments and handing over the interpreter's lock take longer than the
 # call. These functions do neither, and return their status.
 bare = ctypes.PyDLL(lib._name)
 ONE = ctypes.c_size_t.from_param(1)
+Answer = ctypes.c_bool * 1
 
 _ERRORS = {error.status: error for error in Error.__subclasses__()}
 _Start: Any = ctypes.c_char * 0

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 
 from . import _abi, results
 from ._arrays import Answers, Floats, answers, rows
-from ._library import Handle, StrPath, checked, lib, optional_text, output, pointer, text
+from ._library import ONE, Answer, Handle, StrPath, bare, checked, fail, lib, optional_text, output, pointer, text
 from .options import QueryOptions, positive, query_options
 from .poses import IDENTITY, one_pose, to_matrices
 from .scene import Scene, body_id, pairs_from
@@ -48,7 +48,7 @@ class Robot(Handle):
     one or a body's id. Calls on one robot take turns, as on a scene.
     """
 
-    __slots__ = ("_lock", "_width")
+    __slots__ = ("_lock", "_width", "_width_parameter")
 
     def __init__(self, make: Callable[..., None], *arguments: Any):
         """For the package's own use: see `load`."""
@@ -58,6 +58,7 @@ class Robot(Handle):
 
     def _count_joints(self) -> None:
         self._width = output(ctypes.c_size_t, lib.fcp_robot_joint_count, self)
+        self._width_parameter = ctypes.c_size_t.from_param(self._width)
 
     def _count_links(self) -> int:
         return int(output(ctypes.c_size_t, lib.fcp_robot_link_count, self))
@@ -179,10 +180,16 @@ class Robot(Handle):
         """Whether the robot collides in each state."""
         with self._lock, _lock_of(scene):
             batch = rows(states, self._width, float, "states")
+            if batch.ndim == 1:
+                settings, answer = query_options(**options) if options else None, Answer()
+                one = batch.tobytes(), self._width_parameter, ONE, settings, answer
+                if status := bare.fcp_robot_collide(self, scene, *one):
+                    fail(status)
+                return answer[0]
             out = np.empty(batch.shape[:-1], bool)
             query = pointer(batch), self._width, out.size, query_options(**options)
             lib.fcp_robot_collide(self, scene, *query, pointer(out))
-        return answers(out)
+        return out
 
     def pairs(
         self,

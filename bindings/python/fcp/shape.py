@@ -14,6 +14,7 @@ from . import _abi, results
 from ._arrays import Answers, answers, column, real, rows
 from ._library import (
     ONE,
+    Answer,
     Handle,
     StrPath,
     bare,
@@ -35,8 +36,8 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
 _collide_row, _collide_matrix = bare.fcp_collide, bare.fcp_collide_matrices
-_Answer = ctypes.c_bool * 1
 _FLOAT64 = np.dtype(np.float64)
+_contains_one = {np.dtype(np.float32): bare.fcp_contains, _FLOAT64: bare.fcp_contains_doubles}
 _ndarray = np.ndarray
 
 _MOST_SPHERES = 1024
@@ -233,6 +234,11 @@ class Shape(Handle):
     def contains(self, points: ArrayLike, **options: Unpack[QueryOptions]) -> Answers:
         """Whether each point is inside or within the margin. One that is not finite is outside."""
         given = real(points, "points")
+        if given.shape == (3,) and (function := _contains_one.get(given.dtype)):
+            settings, out = query_options(**options) if options else None, Answer()
+            if status := function(self._as_parameter_, given.tobytes(), ONE, settings, out):
+                fail(status)
+            return out[0]
         if given.dtype.kind == "f" and given.itemsize <= 4:
             return self._test_points(lib.fcp_contains, given, np.float32, options)
         return self._test_points(lib.fcp_contains_doubles, given, np.float64, options)
@@ -272,7 +278,7 @@ class Shape(Handle):
             function = _collide_row
         else:
             return self._collide_batch(other, poses, options)
-        a, b, out = self._as_parameter_, other._as_parameter_, _Answer()
+        a, b, out = self._as_parameter_, other._as_parameter_, Answer()
         settings = query_options(**options) if options else None
         if status := function(a, b, poses.tobytes(), ONE, settings, out):
             fail(status)

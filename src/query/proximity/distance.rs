@@ -47,7 +47,7 @@ impl Distance {
 }
 
 impl Couple<'_> {
-    /// The distance between the sources, unless it is shown to exceed `cutoff`.
+    /// The distance between the sources, unless it is shown to exceed `cutoff`, which may be negative.
     #[inline(always)]
     pub fn distance<S: Simd>(&self, simd: S, cutoff: f64) -> Distance {
         let tolerance = self.tolerance();
@@ -116,14 +116,22 @@ impl Couple<'_> {
             }
             meeting = Some(point);
         }
-        self.overlap(simd, meeting, leeway)
+        self.overlap(simd, meeting, limit, leeway)
     }
 
     /// The distance, given that the cores overlap, perhaps only at a `meeting` point.
     #[inline(always)]
-    fn overlap<S: Simd>(&self, simd: S, meeting: Option<Vec3>, leeway: f64) -> Distance {
+    fn overlap<S: Simd>(
+        &self,
+        simd: S,
+        meeting: Option<Vec3>,
+        limit: f64,
+        leeway: f64,
+    ) -> Distance {
         let mut depth = Depth::new(self, 0.0, leeway.max(0.98 * self.tolerance()));
-        depth.run(simd);
+        if !depth.run_past(simd, -limit) {
+            return Distance::beyond(limit);
+        }
         let lower = -depth.upper();
         if let Some(deepest) = depth.found {
             // Points of a surface are placed in single precision.

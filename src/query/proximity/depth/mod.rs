@@ -75,15 +75,33 @@ impl<'a> Depth<'a> {
     #[inline(always)]
     fn tire(&mut self) {
         self.tiles += 1;
-        if self.tiles.is_multiple_of(PATIENCE) && self.couple.tolerance() == 0.0 {
-            let widest = LEAST_PRECISION * self.couple.smaller_radius();
-            self.slack = (2.0 * self.slack).min(widest).max(self.slack);
+        if self.tiles.is_multiple_of(PATIENCE) {
+            self.slack = (2.0 * self.slack).min(self.widest_slack()).max(self.slack);
+        }
+    }
+
+    fn widest_slack(&self) -> f64 {
+        if self.couple.tolerance() == 0.0 {
+            LEAST_PRECISION * self.couple.smaller_radius()
+        } else {
+            0.0
         }
     }
 
     #[inline(always)]
     pub fn run<S: Simd>(&mut self, simd: S) {
         self.between(simd, self.couple.forms);
+    }
+
+    /// The same, unless it shows that no point is deeper than `wanted`. Then it returns false.
+    #[inline(always)]
+    pub fn run_past<S: Simd>(&mut self, simd: S, wanted: f64) -> bool {
+        let least = self.best;
+        // The slack may grow, and must then still fall short of what is wanted.
+        let start = wanted - 1.01 * self.slack.max(self.widest_slack());
+        self.best = least.max(start);
+        self.run(simd);
+        self.found.is_some() || start <= least
     }
 
     /// `forms` are the couple's own, or single cells of them.
