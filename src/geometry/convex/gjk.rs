@@ -63,11 +63,23 @@ struct Simplex {
     nearest: Vec3,
 }
 
+/// A part of a simplex that holds a new corner, and its offset nearest to zero.
+#[derive(Clone, Copy)]
+struct Face {
+    /// How many of the old corners it holds, which they are, and their weights.
+    count: usize,
+    old: [usize; 2],
+    weights: [f64; 2],
+    nearest: Vec3,
+}
+
 /// The gap between two pieces.
 #[inline(always)]
 pub fn gap(first: &impl Support, second: &impl Support, goal: Goal) -> Gap {
     let on_first = first.centre();
-    let mut simplex = Simplex::point(Corner { on_first, offset: on_first - second.centre() });
+    let start = Corner { on_first, offset: on_first - second.centre() };
+    let mut simplex =
+        Simplex { corners: [start; 3], weights: [1.0, 0.0, 0.0], count: 1, nearest: start.offset };
     let mut lower = 0.0_f64;
     for _ in 0..MOST_STEPS {
         let (nearest, upper) = (simplex.nearest, simplex.nearest.norm());
@@ -85,11 +97,11 @@ pub fn gap(first: &impl Support, second: &impl Support, goal: Goal) -> Gap {
         {
             return Gap { lower, upper, points: [point; 2] };
         }
-        let next = simplex.with(corner);
+        let next = simplex.nearest_face_with(corner.offset);
         if next.nearest.norm_squared() >= nearest.norm_squared() {
             break;
         }
-        simplex = next;
+        simplex.become_face(corner, next);
     }
     let Simplex { corners, weights, nearest, .. } = simplex;
     // A thin simplex can misplace its plane, and only its blended corners are sure to be a pair.
@@ -100,56 +112,65 @@ pub fn gap(first: &impl Support, second: &impl Support, goal: Goal) -> Gap {
 
 impl Simplex {
     #[inline(always)]
-    fn point(a: Corner) -> Self {
-        Self { corners: [a; 3], weights: [1.0, 0.0, 0.0], count: 1, nearest: a.offset }
-    }
-
-    #[inline(always)]
-    fn segment(a: Corner, b: Corner) -> Self {
-        let span = b.offset - a.offset;
-        let along = -a.offset.dot(&span) / span.norm_squared();
-        if along > 0.0 && along < 1.0 {
+    fn segment(&self, new: Vec3, old: usize) -> Face {
+        let span = self.corners[old].offset - new;
+        let along = -new.dot(&span) / span.norm_squared();
+        let (count, weight, nearest) = if along > 0.0 && along < 1.0 {
             // This form stays square to the segment however short the result is.
-            let nearest = span.cross(&a.offset.cross(&span)) / span.norm_squared();
-            return Self {
-                corners: [a, b, b],
-                weights: [1.0 - along, along, 0.0],
-                count: 2,
-                nearest,
-            };
-        }
-        Self::point(if along >= 1.0 { b } else { a })
+            (1, along, span.cross(&new.cross(&span)) / span.norm_squared())
+        } else if along >= 1.0 {
+            (1, 1.0, self.corners[old].offset)
+        } else {
+            (0, 0.0, new)
+        };
+        Face { count, old: [old; 2], weights: [weight, 0.0], nearest }
     }
 
-    /// The part of a triangle that is nearest, given that it involves the `new` corner.
+    /// Nothing, if the nearest point is on its edge.
     #[inline(always)]
-    fn triangle(new: Corner, b: Corner, c: Corner) -> Self {
-        let (a, u, v) = (new.offset, b.offset - new.offset, c.offset - new.offset);
+    fn triangle(&self, new: Vec3, old: [usize; 2]) -> Option<Face> {
+        let (u, v) = (self.corners[old[0]].offset - new, self.corners[old[1]].offset - new);
         let normal = u.cross(&v);
         let scale = normal.norm_squared().recip();
-        let (s, t) = (v.cross(&a).dot(&normal) * scale, a.cross(&u).dot(&normal) * scale);
-        let is_flat = normal.norm_squared() <= 1e-24 * u.norm_squared() * v.norm_squared();
-        if s > 0.0 && t > 0.0 && s + t < 1.0 && !is_flat {
-            let nearest = normal * (a.dot(&normal) * scale);
-            return Self { corners: [new, b, c], weights: [1.0 - s - t, s, t], count: 3, nearest };
-        }
-        Self::segment(new, b).nearer(Self::segment(new, c))
+        let (s, t) = (v.cross(&new).dot(&normal) * scale, new.cross(&u).dot(&normal) * scale);
+        let is_solid = normal.norm_squared() > 1e-24 * u.norm_squared() * v.norm_squared();
+        ((s > 0.0) & (t > 0.0) & (s + t < 1.0) & is_solid).then_some(Face {
+            count: 2,
+            old,
+            weights: [s, t],
+            nearest: normal * (new.dot(&normal) * scale),
+        })
     }
 
     #[inline(always)]
-    fn nearer(self, other: Self) -> Self {
-        if other.nearest.norm_squared() < self.nearest.norm_squared() { other } else { self }
+    fn nearest_face_with(&self, new: Vec3) -> Face {
+        let mut best =
+            Face { count: 0, old: [0; 2], weights: [0.0; 2], nearest: Vec3::repeat(f64::INFINITY) };
+        let mut consider = |face: Face| {
+            if face.nearest.norm_squared() < best.nearest.norm_squared() {
+                best = face;
+            }
+        };
+        // The old corners whose segments are in question, as bits.
+        let mut ends = u32::from(self.count == 1);
+        for old in [[0, 1], [1, 2], [2, 0]].into_iter().take([0, 0, 1, 3][self.count]) {
+            match self.triangle(new, old) {
+                Some(face) => consider(face),
+                None => ends |= 1 << old[0] | 1 << old[1],
+            }
+        }
+        for old in 0..3 {
+            if ends >> old & 1 == 1 {
+                consider(self.segment(new, old));
+            }
+        }
+        best
     }
 
-    fn with(&self, new: Corner) -> Self {
-        let [a, b, c] = self.corners;
-        match self.count {
-            1 => Self::segment(new, a),
-            2 => Self::triangle(new, a, b),
-            _ => Self::triangle(new, a, b)
-                .nearer(Self::triangle(new, b, c))
-                .nearer(Self::triangle(new, c, a)),
-        }
+    #[inline(always)]
+    fn become_face(&mut self, new: Corner, Face { count, old, weights: [s, t], nearest }: Face) {
+        let corners = [new, self.corners[old[0]], self.corners[old[1]]];
+        *self = Self { corners, weights: [1.0 - s - t, s, t], count: count + 1, nearest };
     }
 
     /// A point of the first piece and how far it can be from the second, if the four corners'

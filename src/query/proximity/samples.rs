@@ -8,7 +8,7 @@ use fearless_simd::{f32x16, i32x16};
 
 use super::caps::Caps;
 use super::spans::{ACROSS, support};
-use crate::geometry::simd::{Affine, LANES, Points, lanes_of, least, outlined};
+use crate::geometry::simd::{Affine, LANES, Lanes, Points, lanes_of, least, outlined, without};
 use crate::geometry::{Ball, Similarity, Vec3, Vec3f};
 use crate::query::cube_map::Place;
 use crate::query::index::Index;
@@ -117,13 +117,23 @@ impl<'a> Samples<'a> {
     #[inline(always)]
     pub fn run<S: Simd>(mut self, simd: S) -> Outcome {
         self.dive(simd);
-        let mut partners = [0; LANES];
-        for (patch, partners) in partners.iter_mut().enumerate() {
-            *partners = self.test(simd, 1, [1 + patch, 0]).simd_le(self.reach).to_bitmask();
+        let ([a, b], (scale, motion)) = (self.shapes, self.maps[1]);
+        let tops = a.spans().under(simd, 0, &Place::of(self.ways[0], ACROSS));
+        let bottoms = b.spans().under(simd, 0, &Place::of(self.ways[1], ACROSS)) * -scale
+            + self.ways[0].dot(&motion.shift());
+        // The bounds between the roots' patches, and the least in each row.
+        let (mut bounds, mut leasts) = ([Lanes::default(); LANES], Lanes([f32::INFINITY; LANES]));
+        for patch in lanes_of(tops.simd_ge(bottoms.reduce_min() - self.reach).to_bitmask()) {
+            let row = self.test(simd, 1, [1 + patch, 0]).max(bottoms - tops[patch]);
+            (bounds[patch].0, leasts.0[patch]) = (row.to_array(), row.reduce_min());
         }
         let mut queue = Queue { nodes: [[0; ROOM]; 2], bounds: [0.0; ROOM], length: 0 };
-        for (patch, partners) in partners.into_iter().enumerate() {
-            for partner in lanes_of(partners) {
+        let mut leasts = leasts.load(simd);
+        while let (bound, patch) = least(leasts)
+            && bound <= self.reach.min(f32::MAX)
+        {
+            leasts = without(leasts, patch);
+            for partner in lanes_of(bounds[patch].load(simd).simd_le(self.reach).to_bitmask()) {
                 self.open_both(simd, [patch, partner], &mut queue);
                 if queue.length >= BREADTH {
                     self.drain(simd, &mut queue);
@@ -156,8 +166,9 @@ impl<'a> Samples<'a> {
                 (far - near).try_normalize(0.0).unwrap_or(self.ways[0])
             };
             let back = -self.maps[0].1.direction(way);
-            tops[attempt] = a.spans().under(simd, patch, &Place::of(way, ACROSS));
-            bottoms[attempt] = b.spans().under(simd, partner, &Place::of(back, ACROSS)) * -scale
+            tops[attempt] = a.spans().under(simd, 1 + patch, &Place::of(way, ACROSS));
+            bottoms[attempt] = b.spans().under(simd, 1 + partner, &Place::of(back, ACROSS))
+                * -scale
                 + way.dot(&motion.shift());
             open &= tops[attempt].simd_ge(bottoms[attempt].reduce_min() - self.reach).to_bitmask();
             if open == 0 {
@@ -230,15 +241,31 @@ impl<'a> Samples<'a> {
         let lane = least(squared).1;
         let mut pair = [1 + owners[lane] as usize, 1 + lane];
         while let Some(side) = self.side_to_open(pair) {
-            let (scale, motion) = &self.maps[1 - side];
-            let other = motion
-                .apply(Points::splat(simd, centre_over(trees[1 - side], pair[1 - side])) * *scale);
-            let lane =
-                least((trees[side].branches[pair[side]].centres.load(simd) - other).norm_squared())
-                    .1;
-            pair[side] = PatchTree::first_child(pair[side]) + lane;
+            let other = centre_over(trees[1 - side], pair[1 - side]);
+            pair[side] = self.child_nearest(simd, side, pair[side], other);
         }
         self.compare_leaves(simd, pair);
+        // Each end in turn looks for a nearer leaf in the other's whole tree.
+        for side in [0, 1, 0, 1] {
+            let Some(ends) = self.nearest else { return };
+            let mut node = 0;
+            while node < trees[side].branches.len() {
+                node = self.child_nearest(simd, side, node, ends[1 - side]);
+            }
+            if pair[side] != node {
+                pair[side] = node;
+                self.compare_leaves(simd, pair);
+            }
+        }
+    }
+
+    /// The child of one side's branch whose centre is nearest to a point of the other side.
+    #[inline(always)]
+    fn child_nearest<S: Simd>(&self, simd: S, side: usize, branch: usize, point: Vec3f) -> usize {
+        let (scale, motion) = &self.maps[1 - side];
+        let centres = self.shapes[side].patches.branches[branch].centres.load(simd);
+        let offsets = centres - motion.apply(Points::splat(simd, point) * *scale);
+        PatchTree::first_child(branch) + least(offsets.norm_squared()).1
     }
 
     /// The side whose patch is the larger branch, unless both are leaves.

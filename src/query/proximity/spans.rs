@@ -1,4 +1,4 @@
-//! How far the patches of a tree's second level reach in any direction.
+//! How far the patches of a tree's top two levels reach in any direction.
 //!
 //! That is convex in the direction, so a blend of its values at a cell's corners is a bound.
 
@@ -14,15 +14,15 @@ pub const ACROSS: usize = 6;
 const SIDE: usize = ACROSS + 1;
 const CORNERS: usize = 6 * SIDE * SIDE;
 
-/// For each corner, and then for each of the root's children. It is empty for a tree of one level.
-pub struct Spans(Vec<[Lanes; LANES]>);
+/// For each corner, and then for each branch in those levels. It is empty for a tree of one level.
+pub struct Spans(Vec<[Lanes; 1 + LANES]>);
 
 impl Spans {
     pub fn new(Index { patches, level, .. }: &Index) -> Self {
         if patches.branches.len() == 1 {
             return Self(Vec::new());
         }
-        let mut table = vec![[Lanes::default(); LANES]; CORNERS];
+        let mut table = vec![[Lanes([f32::MIN; LANES]); 1 + LANES]; CORNERS];
         let directions: Vec<_> = (0..CORNERS)
             .map(|at| corner(at / SIDE / SIDE, at % SIDE, at / SIDE % SIDE, ACROSS))
             .collect();
@@ -30,7 +30,9 @@ impl Spans {
             patches.samples.chunks(patches.samples.len() / LANES / LANES).enumerate()
         {
             dispatch!(*level, simd => for (spans, &direction) in table.iter_mut().zip(&directions) {
-                spans[patch / LANES].0[patch % LANES] = support(simd, samples, Points::splat(simd, direction));
+                let span = support(simd, samples, Points::splat(simd, direction));
+                spans[1 + patch / LANES].0[patch % LANES] = span;
+                spans[0].0[patch / LANES] = span.max(spans[0].0[patch / LANES]);
             });
         }
         Self(table)
@@ -44,12 +46,12 @@ impl Spans {
         size_of_val(&self.0[..])
     }
 
-    /// Upper bounds for the patches under one of the root's.
+    /// Upper bounds for the patches in one of those branches.
     #[inline(always)]
-    pub fn under<S: Simd>(&self, simd: S, patch: usize, way: &Place) -> f32x16<S> {
+    pub fn under<S: Simd>(&self, simd: S, branch: usize, way: &Place) -> f32x16<S> {
         let corners = &self.0[(way.face * SIDE + way.row) * SIDE + way.column..][..SIDE + 2];
-        let (a, b) = (corners[0][patch].load(simd), corners[1][patch].load(simd));
-        let (c, d) = (corners[SIDE][patch].load(simd), corners[SIDE + 1][patch].load(simd));
+        let (a, b) = (corners[0][branch].load(simd), corners[1][branch].load(simd));
+        let (c, d) = (corners[SIDE][branch].load(simd), corners[SIDE + 1][branch].load(simd));
         let (near, far) = ((b - a) * way.shares[0] + a, (d - c) * way.shares[0] + c);
         ((far - near) * way.shares[1] + near) * way.length
     }

@@ -3,8 +3,9 @@
 use fearless_simd::prelude::*;
 
 use super::Nearest;
+use crate::geometry::Vec3f;
 use crate::geometry::convex::{Gap, Goal};
-use crate::geometry::simd::outlined;
+use crate::geometry::simd::{Points, outlined};
 use crate::query::proximity::samples::{Haunts, Outcome, Samples};
 use crate::query::proximity::{Couple, Form};
 
@@ -21,7 +22,7 @@ impl Nearest<'_> {
         let goal = Goal {
             beyond: (self.limit + rounding) / scale,
             within: (self.enough - rounding).max(rounding) / scale,
-            slack: (self.slack / 2.0).max(rounding / 4.0) / scale,
+            slack: (0.75 * self.slack).max(rounding / 4.0) / scale,
         };
         let Some(gap) = self.couple.hull_gap(simd, side, goal) else { return false };
         self.floor = (gap.lower * scale - rounding).max(0.0);
@@ -35,21 +36,46 @@ impl Nearest<'_> {
     #[inline(always)]
     fn start_at<S: Simd>(&mut self, simd: S, side: usize, gap: &Gap) {
         let (forms, [near, far]) = (self.couple.forms, gap.points);
-        let mut pieces = [(0, 0); 2];
+        let (mut pieces, mut feet) = ([(0, 0); 2], [None; 2]);
         for (end, point) in [(side, near), (1 - side, self.couple.maps[side].apply(far))] {
             if let Form::Encoded(index) = forms[end] {
-                let close =
-                    ((self.slack / 4.0).max(self.couple.rounding / 4.0) / index.frame.scale) as f32;
-                match index.surface.nearest(simd, point.cast(), 4.0 * close, close) {
-                    Some(found) => pieces[end] = (found.block, found.lane),
-                    None => return self.face(side, gap),
-                }
+                let close = (self.slack.max(self.couple.rounding) / 4.0 / index.frame.scale) as f32;
+                let Some(found) = index.surface.nearest(simd, point.cast(), 4.0 * close, close)
+                else {
+                    return self.face(side, gap);
+                };
+                let triangles = index.surface.blocks[found.block].load(simd);
+                feet[end] =
+                    Some(triangles.nearest(Points::splat(simd, point.cast())).get(found.lane));
+                pieces[end] = (found.block, found.lane);
             }
+        }
+        if let [Some(on_a), Some(on_b)] = feet
+            && self.settles_for([on_a, on_b])
+        {
+            return;
         }
         self.measure(side, pieces[side], pieces[1 - side]);
         if !self.is_settled() {
             self.face(side, gap);
         }
+    }
+
+    /// Takes a point of each surface for the nearest pair, if the slack allows that.
+    #[inline(always)]
+    fn settles_for(&mut self, [on_a, on_b]: [Vec3f; 2]) -> bool {
+        let Couple { forms, ref maps, rounding, .. } = *self.couple;
+        let points = [on_a.cast(), maps[1].apply(on_b.cast())];
+        let upper = (points[1] - points[0]).norm() * forms[0].frame().scale + rounding;
+        // Across a narrow gap, only the triangles tell its direction.
+        let will_do = self.couple.tolerance() > 0.0
+            && self.floor > 4.0 * self.slack
+            && upper < self.limit.min(self.floor + self.slack);
+        if will_do {
+            self.found = Some(Gap { lower: self.floor, upper, points });
+            self.limit = upper - self.slack;
+        }
+        will_do
     }
 
     /// Lets the samples of two encoded shapes show where to look, if anywhere.
