@@ -21,7 +21,9 @@ def save(given: Inputs, folder: Path) -> None:
         f"element face {len(faces)}\nproperty list int int vertex_indices\nend_header\n"
     )
     lists = np.insert(faces, 0, 3, axis=1).astype("<i4")
-    (folder / "mesh.ply").write_bytes(header.encode() + vertices.tobytes() + lists.tobytes())
+    (folder / "mesh.ply").write_bytes(
+        header.encode() + vertices.tobytes() + lists.tobytes()
+    )
     for name in ("points", "mixed", "apart", "overlapping", "scattered", "states"):
         getattr(given, name).tofile(folder / name)
 
@@ -40,12 +42,20 @@ def main() -> None:
         given, columns = inputs_for(size), {name: dict[str, float]() for name in NAMES}
         with tempfile.TemporaryDirectory() as folder:
             save(given, Path(folder))
-            native = subprocess.check_output([f"{build}/interfaces", ARM], cwd=folder, text=True)
-            for interface, name, seconds in (line.split("\t") for line in native.splitlines()):
+            native = subprocess.check_output(
+                [f"{build}/interfaces", ARM], cwd=folder, text=True
+            )
+            for interface, name, seconds in (
+                line.split("\t") for line in native.splitlines()
+            ):
                 columns[interface][name] = float(seconds)
             columns["Python"].update(in_python.measure(given))
-            columns["Command"].update(in_command.measure(given, Path(build, "fcp"), Path(folder)))
-        print(f"\n| {size:,} triangles |", " | ".join(NAMES), "|\n" + "| --- " * 5 + "|")
+            columns["Command"].update(
+                in_command.measure(given, Path(build, "fcp"), Path(folder))
+            )
+        print(
+            f"\n| {size:,} triangles |", " | ".join(NAMES), "|\n" + "| --- " * 5 + "|"
+        )
         for name in {**columns["Python"], **columns["Command"]}:
             cells = (shown(columns[interface].get(name)) for interface in NAMES)
             print(f"| {name} |", " | ".join(cells), "|", flush=True)

@@ -33,6 +33,7 @@ pub(crate) use frame::{Frame, perpendicular, principal_axes};
 pub use mesh::Mesh;
 pub use model::Model;
 pub(crate) use partition::partition;
+pub(crate) use pose::Glide;
 pub use pose::Pose;
 pub(crate) use section::{cut, height_range};
 pub(crate) use similarity::Similarity;

@@ -1,6 +1,6 @@
 //! Rigid placements.
 
-use nalgebra::Matrix3;
+use nalgebra::{Matrix3, Rotation3, UnitQuaternion};
 
 use super::Vec3;
 
@@ -78,5 +78,29 @@ impl Pose {
     pub fn inverse(&self) -> Self {
         let back = self.matrix().transpose();
         Self::new(back, -(back * Vec3::from(self.translation)))
+    }
+}
+
+/// A motion in which the origin follows a line, while the axes turn the short way at a steady rate.
+pub(crate) struct Glide {
+    start: Pose,
+    pub shift: Vec3,
+    /// Along the axis, and as long as the angle.
+    pub turn: Vec3,
+}
+
+impl Glide {
+    pub fn new(start: &Pose, end: &Pose) -> Self {
+        let turn = Rotation3::from_matrix_unchecked(end.matrix() * start.matrix().transpose());
+        let turn = UnitQuaternion::new_normalize(*UnitQuaternion::from_rotation_matrix(&turn));
+        let shift = Vec3::from(end.translation) - Vec3::from(start.translation);
+        Self { start: *start, shift, turn: turn.scaled_axis() }
+    }
+
+    /// The pose at a time from 0 to 1.
+    #[inline]
+    pub fn at(&self, time: f64) -> Pose {
+        let rotation = *Rotation3::new(self.turn * time).matrix() * self.start.matrix();
+        Pose::new(rotation, Vec3::from(self.start.translation) + self.shift * time)
     }
 }

@@ -1,13 +1,12 @@
 //! Shapes that are placed for one query only, against each other or against a scene.
 
-use nalgebra::{Rotation3, UnitQuaternion};
 use smallvec::SmallVec;
 
 use super::inquiry::{Closest, Inquiry, Lineup, Party};
 use super::motion::{Motion, Outcome, sweep};
 use super::placed::{Stance, rectified};
 use super::{Geometry, Scene};
-use crate::geometry::Vec3;
+use crate::geometry::Glide;
 use crate::{Error, Pose, QueryOptions, Result};
 
 /// The most guests that can be tested against each other. Every pair is looked at.
@@ -82,11 +81,11 @@ impl Guests<'_> {
             return Err(Error::InvalidArgument(cause));
         }
         self.inquire(|inquiry| {
-            let paths = (self.guests.iter().zip(ends).enumerate())
+            let each = (self.guests.iter().zip(ends).enumerate())
                 .map(|(index, (guest, end))| Path::new(guest, end).map_err(named("ends", index)));
-            let mut glide =
-                Glide { paths: paths.collect::<Result<_>>()?, among: inquiry.among, span: 0.0 };
-            sweep(&inquiry, &mut glide, earliest, options)
+            let mut paths =
+                Paths { paths: each.collect::<Result<_>>()?, among: inquiry.among, span: 0.0 };
+            sweep(&inquiry, &mut paths, earliest, options)
         })
     }
 }
@@ -95,11 +94,9 @@ fn named(array: &str, index: usize) -> impl FnOnce(Error) -> Error {
     move |cause| Error::InvalidArgument(format!("{array}[{index}]: {cause}"))
 }
 
-/// A guest's origin moves along a line while it turns at a steady rate.
 struct Path<'a> {
     guest: Guest<'a>,
-    shift: Vec3,
-    turn: Vec3,
+    glide: Glide,
     /// No point moves faster than this because of the turn.
     swing: f64,
 }
@@ -108,40 +105,37 @@ impl<'a> Path<'a> {
     fn new(guest: &Guest<'a>, end: &Pose) -> Result<Self> {
         let (start, end, outline) =
             (rectified(&guest.pose)?, rectified(end)?, guest.geometry.outline());
-        let turn = Rotation3::from_matrix_unchecked(end.matrix() * start.matrix().transpose());
-        let turn = UnitQuaternion::from_rotation_matrix(&turn).scaled_axis();
+        let glide @ Glide { turn, .. } = Glide::new(&start, &end);
         let swing =
             turn.cross(&(start.matrix() * outline.centre)).norm() + turn.norm() * outline.radius;
-        let shift = Vec3::from(end.translation) - Vec3::from(start.translation);
-        Ok(Self { guest: Guest { pose: start, ..*guest }, shift, turn, swing })
+        Ok(Self { guest: *guest, glide, swing })
     }
 }
 
-struct Glide<'a> {
+struct Paths<'a> {
     paths: SmallVec<[Path<'a>; 4]>,
     among: &'a [[u32; 2]],
     span: f64,
 }
 
-impl<'a> Motion<'a> for Glide<'a> {
+impl<'a> Motion<'a> for Paths<'a> {
     fn go_to(&mut self, time: f64, span: f64, lineup: &mut Lineup<'a>) {
         self.span = span;
         lineup.clear();
-        for &Path { guest: Guest { geometry, pose, margin }, shift, turn, .. } in &self.paths {
-            let rotation = *Rotation3::new(turn * time).matrix() * pose.matrix();
-            let centre =
-                rotation * geometry.outline().centre + Vec3::from(pose.translation) + shift * time;
-            lineup
-                .push((geometry, Stance { frame: (&Pose::new(rotation, centre)).into(), margin }));
+        for Path { guest: Guest { geometry, margin, .. }, glide, .. } in &self.paths {
+            let pose = glide.at(time);
+            let centred =
+                Pose { translation: pose.apply(geometry.outline().centre).into(), ..pose };
+            lineup.push((geometry, Stance { frame: (&centred).into(), margin: *margin }));
         }
     }
 
     fn travel(&self, guest: usize) -> f64 {
-        (self.paths[guest].shift.norm() + self.paths[guest].swing) * self.span
+        (self.paths[guest].glide.shift.norm() + self.paths[guest].swing) * self.span
     }
 
     fn travel_between(&self, pair: usize) -> f64 {
         let [a, b] = self.among[pair].map(|guest| &self.paths[guest as usize]);
-        ((a.shift - b.shift).norm() + a.swing + b.swing) * self.span
+        ((a.glide.shift - b.glide.shift).norm() + a.swing + b.swing) * self.span
     }
 }

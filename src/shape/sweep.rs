@@ -3,10 +3,8 @@
 //! If no point moves farther than r during a span of time, shapes that are more than r apart at its
 //! middle are apart throughout. Spans double while that holds, and halve where it fails.
 
-use nalgebra::{Rotation3, UnitQuaternion};
-
 use super::Collider;
-use crate::geometry::{Pose, Vec3};
+use crate::geometry::{Glide, Pose, Vec3};
 use crate::{Error, QueryOptions, Result};
 
 /// How much of a motion is free.
@@ -62,23 +60,16 @@ impl Collider {
             }
         }
         [self, other].iter().for_each(|collider| collider.ready(options));
-        let turn = Rotation3::from_matrix_unchecked(to.matrix() * from.matrix().transpose());
-        let turn = UnitQuaternion::new_normalize(*UnitQuaternion::from_rotation_matrix(&turn))
-            .scaled_axis();
+        let glide @ Glide { shift, turn, .. } = &Glide::new(from, to);
         let [start, end] = [from, to].map(|pose| Vec3::from(pose.translation));
         // Either shape may be thought of as the one that swings about the other's origin.
         let lever = other.lever().min(self.lever() + start.norm().max(end.norm()));
-        let speed =
-            (end - start).norm() + if turn == Vec3::zeros() { 0.0 } else { turn.norm() * lever };
+        let speed = shift.norm() + if *turn == Vec3::zeros() { 0.0 } else { turn.norm() * lever };
         if !speed.is_finite() {
             return Ok(Sweep { collides: true, free_until: 0.0 });
         }
         Ok(Sweep::advance(|time, span| {
-            let pose = Pose::new(
-                *Rotation3::new(turn * time).matrix() * from.matrix(),
-                start.lerp(&end, time),
-            );
-            !self.touches(other, &pose, options.mode, options.margin + speed * span)
+            !self.touches(other, &glide.at(time), options.mode, options.margin + speed * span)
         }))
     }
 

@@ -17,7 +17,7 @@ from ._library import checked, lib, output, pointer
 from .errors import InvalidArgumentError
 from .options import QueryOptions, query_options
 from .poses import to_rows
-from .scene import Scene, pairs_from
+from .scene import Scene, lock_of, pairs_from
 from .shape import Shape
 
 if TYPE_CHECKING:
@@ -113,8 +113,10 @@ class Guests:
         """A pointer to fcp_guests."""
         guests = self._guests.copy()
         guests["pose"] = self._one_each(poses)
-        # A copy needs no lock, so the filter is free to use the scene.
-        scene = None if scene is None else Scene(scene)
+        if self._filter is not None and scene is not None:
+            # The copy has a lock of its own, so the filter is free to use the scene.
+            scene = Scene(scene)
+        lock = lock_of(scene)
         query = _abi.fcp_guests(guests.ctypes.data, len(guests), getattr(scene, "_address", None))
         raised: list[BaseException] = []
         if (keep := self._filter) is not None:
@@ -127,6 +129,7 @@ class Guests:
                     return False
 
             query.filter = _Filter(ask)
-        yield ctypes.byref(query)
+        with lock:
+            yield ctypes.byref(query)
         if raised:
             raise raised[0]

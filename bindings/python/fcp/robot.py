@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import ctypes
 import math
 import os
@@ -15,10 +14,23 @@ from numpy.typing import ArrayLike
 
 from . import _abi, results
 from ._arrays import Answers, Floats, answers, rows
-from ._library import ONE, Answer, Handle, StrPath, bare, checked, fail, lib, optional_text, output, pointer, text
+from ._library import (
+    ONE,
+    Answer,
+    Handle,
+    StrPath,
+    bare,
+    checked,
+    fail,
+    lib,
+    optional_text,
+    output,
+    pointer,
+    text,
+)
 from .options import QueryOptions, positive, query_options
 from .poses import IDENTITY, one_pose, to_matrices
-from .scene import Scene, body_id, pairs_from
+from .scene import Scene, body_id, lock_of, pairs_from
 from .shape import Shape
 
 if TYPE_CHECKING:
@@ -32,13 +44,6 @@ class Joint(NamedTuple):
     lower: float
     upper: float
     is_prismatic: bool
-
-
-_NO_LOCK = contextlib.nullcontext()
-
-
-def _lock_of(scene: Scene | None) -> Any:
-    return _NO_LOCK if scene is None else checked(scene, Scene, "scene")._lock
 
 
 class Robot(Handle):
@@ -178,7 +183,7 @@ class Robot(Handle):
         self, states: ArrayLike, scene: Scene | None = None, **options: Unpack[QueryOptions]
     ) -> Answers:
         """Whether the robot collides in each state."""
-        with self._lock, _lock_of(scene):
+        with self._lock, lock_of(scene):
             batch = rows(states, self._width, float, "states")
             if batch.ndim == 1:
                 settings, answer = query_options(**options) if options else None, Answer()
@@ -199,7 +204,7 @@ class Robot(Handle):
         **options: Unpack[QueryOptions],
     ) -> list[tuple[int, int]]:
         """The pairs that collide in a state, sorted."""
-        with self._lock, _lock_of(scene):
+        with self._lock, lock_of(scene):
             query = self._state(state), self._width, query_options(**options)
             return pairs_from(most, lib.fcp_robot_pairs, self, scene, *query)
 
@@ -212,7 +217,7 @@ class Robot(Handle):
         **options: Unpack[QueryOptions],
     ) -> results.Closest:
         """The least distance from a link to another or to the scene."""
-        with self._lock, _lock_of(scene):
+        with self._lock, lock_of(scene):
             query = self._state(state), self._width, cutoff, query_options(**options)
             found = output(_abi.fcp_closest_result, lib.fcp_robot_closest, self, scene, *query)
         return results.closest_of(found)
@@ -227,7 +232,7 @@ class Robot(Handle):
         **options: Unpack[QueryOptions],
     ) -> results.Sweep:
         """Checks a straight line in joint space. Unless `earliest`, any collision stops it."""
-        with self._lock, _lock_of(scene):
+        with self._lock, lock_of(scene):
             motion = self._state(start, "start"), self._state(end, "end"), self._width
             query = *motion, bool(earliest), query_options(**options)
             found = output(_abi.fcp_sweep_result, lib.fcp_robot_sweep, self, scene, *query)

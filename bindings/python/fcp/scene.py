@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import ctypes
 import math
 import threading
@@ -111,3 +112,10 @@ class Scene(Handle):
         with self._lock:
             found = output(_abi.fcp_closest_result, lib.fcp_scene_closest, *query)
         return results.closest_of(found)
+
+
+_NO_LOCK = contextlib.nullcontext()
+
+
+def lock_of(scene: Scene | None) -> Any:
+    return _NO_LOCK if scene is None else checked(scene, Scene, "scene")._lock

@@ -1,6 +1,7 @@
 //! Exact verdicts, distances, contacts and motions, for every kind of shape.
 
 mod cells;
+mod depths;
 mod exact;
 mod known_answers;
 mod laws;

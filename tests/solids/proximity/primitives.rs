@@ -12,7 +12,7 @@ use crate::solids::{self, cube, shift};
 
 const SIDES: u32 = 32;
 /// No facet of the meshes below is farther than this from its primitive.
-const FACETING: f64 = 0.004;
+pub const FACETING: f64 = 0.004;
 
 /// An outline in radius and height, from the bottom of the axis to its top, turned about it.
 fn turned(outline: &[[f64; 2]]) -> Mesh {

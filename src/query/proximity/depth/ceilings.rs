@@ -9,7 +9,7 @@ use fearless_simd::{f32x16, mask32x16};
 
 use crate::geometry::simd::{LANES, Lanes, Points, StoredPoints};
 use crate::geometry::triangle_tree::TriangleBlock;
-use crate::geometry::{Framed, Triangles, Vec3f};
+use crate::geometry::{Framed, Vec3f};
 
 /// Sixteen functions' values at the four corners of their tiles, in order around each.
 pub type Heights<S> = [f32x16<S>; 4];
@@ -19,22 +19,6 @@ pub enum Ceiling {
     Triangle(Framed),
     /// The direction in which the depth falls, and the depth at the origin.
     Plane(Vec3f, f32),
-}
-
-impl Ceiling {
-    #[inline(always)]
-    pub fn over<S: Simd>(&self, simd: S, corners: &[Points<S>; 4]) -> Heights<S> {
-        let mut heights = [f32x16::splat(simd, 0.0); 4];
-        for (height, &corner) in heights.iter_mut().zip(corners) {
-            *height = match *self {
-                Self::Triangle(ref framed) => {
-                    Triangles::splat(simd, framed).distance_squared(corner).sqrt()
-                }
-                Self::Plane(outwards, depth) => -corner.dot(Points::splat(simd, outwards)) + depth,
-            };
-        }
-        heights
-    }
 }
 
 #[inline(always)]

@@ -3,8 +3,9 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use super::ceilings::{Heights, highest, highest_blend};
+use super::ceilings::{Ceiling, Heights, highest, highest_blend};
 use super::tiles::Tiles;
+use crate::geometry::Triangles;
 use crate::geometry::simd::Points;
 use crate::query::proximity::bounds::{Boxes, Pieces};
 use crate::query::proximity::caps::Caps;
@@ -18,6 +19,29 @@ pub trait Sounded<S: Simd> {
     fn under(&self, outwards: Points<S>, depth: f32x16<S>) -> Self::Values;
     /// The distance from a point, plus `more`.
     fn from(&self, point: Points<S>, more: f32) -> Self::Values;
+
+    /// One ceiling over them all, and at the balls' centres.
+    #[inline(always)]
+    fn beneath(&self, ceiling: &Ceiling) -> (Self::Values, f32x16<S>) {
+        let centres = self.ball().0;
+        match *ceiling {
+            Ceiling::Plane(outwards, top) => {
+                let outwards = Points::splat(centres.x.simd, outwards);
+                let depth = -centres.dot(outwards) + top;
+                (self.under(outwards, depth), depth)
+            }
+            Ceiling::Triangle(ref framed) => {
+                let triangle = Triangles::splat(centres.x.simd, framed);
+                (self.off(&triangle), triangle.distance_squared(centres).sqrt())
+            }
+        }
+    }
+
+    /// The distance from a triangle.
+    #[inline(always)]
+    fn off(&self, triangle: &Triangles<S>) -> Self::Values {
+        self.from(triangle.nearest(self.ball().0), 0.0)
+    }
 }
 
 /// What is known of a ceiling over sixteen pieces.
@@ -143,6 +167,15 @@ impl<S: Simd> Sounded<S> for Tiles<S> {
         let mut heights = [point.x; 4];
         for (height, corner) in heights.iter_mut().zip(&self.corners) {
             *height = Sounded::from(corner, point, more);
+        }
+        heights
+    }
+
+    #[inline(always)]
+    fn off(&self, triangle: &Triangles<S>) -> Heights<S> {
+        let mut heights = [self.centres.x; 4];
+        for (height, &corner) in heights.iter_mut().zip(&self.corners) {
+            *height = triangle.distance_squared(corner).sqrt();
         }
         heights
     }

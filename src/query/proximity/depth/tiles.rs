@@ -11,6 +11,8 @@ use crate::geometry::{Framed, Similarity, Vec2f, Vec3, Vec3f};
 
 /// Single precision cannot split a sheet more often than this.
 const MOST_SPLITS: u8 = 12;
+/// Where those of a tile lie, in half steps along a row and a column.
+const CORNERS_AND_CENTRE: [(usize, usize); 5] = [(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)];
 
 /// A piece of surface, and how many splits made it.
 #[derive(Clone, Copy)]
@@ -20,8 +22,8 @@ pub struct Sheet(Kind, u8);
 enum Kind {
     /// Four coplanar corners in order.
     Flat([Vec3f; 4]),
-    /// A square of the parameters of an outline that is turned about z: its least corner and its side.
-    Turned(Outline, Vec2f, f32),
+    /// Some parameters of an outline that is turned about z: where they start, and their ranges.
+    Turned(Outline, Vec2f, Vec2f),
 }
 
 /// A curve in radius and height.
@@ -126,7 +128,10 @@ impl Sheet {
             }
             Profile::Box(_) => return None,
         };
-        Some(outlines.map(|outline| Self(Kind::Turned(outline, Vec2f::zeros(), 1.0), 0)))
+        Some(
+            outlines
+                .map(|outline| Self(Kind::Turned(outline, Vec2f::zeros(), Vec2f::repeat(1.0)), 0)),
+        )
     }
 
     pub fn splits(&self) -> bool {
@@ -139,21 +144,20 @@ impl Sheet {
         match self.0 {
             Kind::Flat([a, b, c, d]) => ([a, b, c, d, (a + b + c + d) * 0.25], 0.0),
             Kind::Turned(outline, start, side) => {
-                let grid = outline.grid::<3>(start, side / 2.0);
-                let points = [(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)]
-                    .map(|(column, row)| placing.place(grid(column, row)));
-                (points, outline.sag(side) * placing.1)
+                let grid = outline.grid::<3>(start, side / 2.0, [3, 3]);
+                let points =
+                    CORNERS_AND_CENTRE.map(|(column, row)| placing.place(grid(column, row)));
+                (points, outline.sag(side, outline.extent(start.y, side.y).0) * placing.1)
             }
         }
     }
 
     #[inline(always)]
     pub fn split<S: Simd>(&self, simd: S, placing: &Placing) -> Tiles<S> {
+        let (bits, [width, height]) = self.layout();
         match self.0 {
-            Kind::Flat(corners @ [a, b, c, d]) => {
-                let bits = column_bits(&corners);
+            Kind::Flat([a, b, c, d]) => {
                 let lanes = i32x16::from_fn(simd, |lane| lane as i32);
-                let (width, height) = steps(bits);
                 let u = (lanes & ((1 << bits) - 1)).to_float::<f32x16<S>>() * width;
                 let v = (lanes >> bits).to_float::<f32x16<S>>() * height;
                 let [a, along, up, twist] = [
@@ -172,14 +176,17 @@ impl Sheet {
                 ])
             }
             Kind::Turned(outline, start, side) => {
-                let [a, b, c, d, centres] = &outline.tiles(start, side);
+                let radius = outline.extent(start.y, side.y).0;
+                let side = Vec2f::new(side.x * width, side.y * height);
+                let [a, b, c, d, centres] = &outline.tiles(start, side, bits);
                 let corners = [
                     placing.0.apply(a.load(simd)),
                     placing.0.apply(b.load(simd)),
                     placing.0.apply(c.load(simd)),
                     placing.0.apply(d.load(simd)),
                 ];
-                let (centres, sag) = (placing.0.apply(centres.load(simd)), outline.sag(side / 4.0));
+                let (centres, sag) =
+                    (placing.0.apply(centres.load(simd)), outline.sag(side, radius));
                 Tiles { corners, centres, sag: sag * placing.1 }
             }
         }
@@ -188,11 +195,10 @@ impl Sheet {
     /// One of the tiles that it splits into.
     #[inline(always)]
     pub fn tile(&self, lane: usize) -> Self {
+        let (bits, [width, height]) = self.layout();
+        let (u, v) = ((lane % (1 << bits)) as f32 * width, (lane >> bits) as f32 * height);
         let kind = match self.0 {
-            Kind::Flat(corners @ [a, b, c, d]) => {
-                let bits = column_bits(&corners);
-                let (width, height) = steps(bits);
-                let (u, v) = ((lane % (1 << bits)) as f32 * width, (lane >> bits) as f32 * height);
+            Kind::Flat([a, b, c, d]) => {
                 let at = |u: f32, v: f32| (b - a) * u + a + ((a - b + c - d) * u + (d - a)) * v;
                 Kind::Flat([
                     at(u, v),
@@ -202,69 +208,99 @@ impl Sheet {
                 ])
             }
             Kind::Turned(outline, start, side) => {
-                let place = Vec2f::new((lane % 4) as f32, (lane / 4) as f32);
-                Kind::Turned(outline, start + place * (side / 4.0), side / 4.0)
+                let start = start + Vec2f::new(side.x * u, side.y * v);
+                Kind::Turned(outline, start, Vec2f::new(side.x * width, side.y * height))
             }
         };
         Self(kind, self.1 + 1)
     }
-}
 
-/// A flat sheet splits into two to this power of columns, which leaves its tiles nearly square.
-#[inline(always)]
-fn column_bits([a, b, c, d]: &[Vec3f; 4]) -> u32 {
-    let wide = (b - a).norm_squared().max((c - d).norm_squared());
-    let tall = (d - a).norm_squared().max((c - b).norm_squared());
-    [1.0 / 64.0, 0.25, 4.0, 64.0].into_iter().map(|ratio| u32::from(wide > ratio * tall)).sum()
-}
-
-/// The shares of a flat sheet's width and height that each of its tiles takes.
-#[inline(always)]
-fn steps(column_bits: u32) -> (f32, f32) {
-    let columns = (1 << column_bits) as f32;
-    (columns.recip(), columns / LANES as f32)
+    /// It splits into two to this power of columns, which leaves its tiles nearly square. With
+    /// that come the shares of its width and its height that each takes.
+    #[inline(always)]
+    fn layout(&self) -> (u32, [f32; 2]) {
+        let (wide, tall) = match self.0 {
+            Kind::Flat([a, b, c, d]) => (
+                (b - a).norm_squared().max((c - d).norm_squared()),
+                (d - a).norm_squared().max((c - b).norm_squared()),
+            ),
+            Kind::Turned(outline, start, side) => {
+                let (radius, length) = outline.extent(start.y, side.y);
+                ((radius * TAU * side.x).powi(2), length.powi(2))
+            }
+        };
+        let ratios = [1.0 / 64.0, 0.25, 4.0, 64.0].into_iter();
+        let bits = ratios.map(|ratio| u32::from(wide > ratio * tall)).sum();
+        let columns = (1 << bits) as f32;
+        (bits, [columns.recip(), columns / LANES as f32])
+    }
 }
 
 impl Outline {
-    /// The points of a square grid of parameters, by column and row.
-    fn grid<const N: usize>(self, start: Vec2f, step: f32) -> impl Fn(usize, usize) -> Vec3f {
-        let turns: [_; N] =
-            std::array::from_fn(|column| ((start.x + column as f32 * step) * TAU).sin_cos());
-        let places: [_; N] = std::array::from_fn(|row| {
-            let share = start.y + row as f32 * step;
-            match self {
+    /// Bounds on the radius and the length of a stretch of it.
+    #[inline(always)]
+    fn extent(self, start: f32, side: f32) -> (f32, f32) {
+        match self {
+            Self::Line([from, to]) => {
+                let radius = |share: f32| from.lerp(&to, share).x;
+                (radius(start).max(radius(start + side)), (to - from).norm() * side)
+            }
+            Self::Arc { radius, .. } => {
+                let share = (FRAC_PI_2 * (start + side)).min(1.0);
+                (radius.abs() * share, radius.abs() * FRAC_PI_2 * side)
+            }
+        }
+    }
+
+    /// The points of a grid of parameters, by column and row. It has at most `N` of each.
+    fn grid<const N: usize>(
+        self,
+        start: Vec2f,
+        step: Vec2f,
+        [columns, rows]: [usize; 2],
+    ) -> impl Fn(usize, usize) -> Vec3f {
+        let (mut turns, mut places) = ([(0.0, 0.0); N], [Vec2f::zeros(); N]);
+        for (column, turn) in turns[..columns].iter_mut().enumerate() {
+            *turn = ((start.x + column as f32 * step.x) * TAU).sin_cos();
+        }
+        for (row, place) in places[..rows].iter_mut().enumerate() {
+            let share = start.y + row as f32 * step.y;
+            *place = match self {
                 Self::Line([from, to]) => from.lerp(&to, share),
                 Self::Arc { height, radius } => {
                     let (sin, cos) = (share * FRAC_PI_2).sin_cos();
                     Vec2f::new(sin * radius.abs(), height + cos * radius)
                 }
-            }
-        });
+            };
+        }
         move |column, row| {
             let ((sin, cos), place) = (turns[column], places[row]);
             Vec3f::new(cos * place.x, sin * place.x, place.y)
         }
     }
 
-    /// The four corners and the centres of the four by four tiles of a square.
-    fn tiles(self, start: Vec2f, side: f32) -> [StoredPoints; 5] {
-        let grid = self.grid::<9>(start, side / 8.0);
-        [(0, 0), (2, 0), (2, 2), (0, 2), (1, 1)].map(|(column, row)| {
+    /// The four corners and the centres of sixteen tiles, in two to the power `bits` of columns.
+    fn tiles(self, start: Vec2f, side: Vec2f, bits: u32) -> [StoredPoints; 5] {
+        let counts = [(2 << bits) + 1, 2 * (LANES >> bits) + 1];
+        let grid = self.grid::<{ 2 * LANES + 1 }>(start, side / 2.0, counts);
+        CORNERS_AND_CENTRE.map(|(column, row)| {
             let mut points = StoredPoints::default();
             for lane in 0..LANES {
-                points.set(lane, grid(lane % 4 * 2 + column, lane / 4 * 2 + row));
+                points.set(lane, grid(lane % (1 << bits) * 2 + column, (lane >> bits) * 2 + row));
             }
             points
         })
     }
 
-    /// How far a tile with this side strays from the hull of its corners.
-    fn sag(self, side: f32) -> f32 {
+    /// How far some tiles stray from the hulls of their corners, within a stretch of this `radius`.
+    fn sag(self, side: Vec2f, radius: f32) -> f32 {
         // An arc of angle a stays within r a² / 8 of its chord.
-        let bend = |radius: f32, angle: f32| radius.abs() * (angle * side).powi(2) / 8.0;
+        let bend = |radius: f32, angle: f32| radius.abs() * angle.powi(2) / 8.0;
         match self {
-            Self::Line([from, to]) => bend(from.x.max(to.x), TAU),
-            Self::Arc { radius, .. } => bend(radius, TAU) + bend(radius, FRAC_PI_2),
+            Self::Line(_) => bend(radius, TAU * side.x),
+            Self::Arc { radius: own, .. } => {
+                bend(radius, TAU * side.x) + bend(own, FRAC_PI_2 * side.y)
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use fearless_simd::{f32x16, mask32x16};
 
 use super::Depth;
 use super::agenda::{Agenda, Whole};
-use super::ceilings::{Ceiling, Ceilings};
+use super::ceilings::Ceilings;
 use super::promises::Promises;
 use super::sounded::{Sounded, Values};
 use super::tiles::{Placing, Sheet, Tiles};
@@ -34,6 +34,8 @@ pub struct Sounding<'a> {
     ceilings: Ceilings,
     /// The two ceilings that bounded the last tile best.
     recent: Option<[usize; 2]>,
+    /// The last point that proved to be outside, and its depth. Triangles say nothing of such.
+    outside: Option<(Vec3f, f32)>,
     /// The best point that was found here, and the block of the solid that is nearest to it.
     deepest: (Vec3f, Option<usize>),
 }
@@ -63,6 +65,7 @@ impl<'a> Sounding<'a> {
             agenda: Agenda::new(),
             ceilings: Ceilings::default(),
             recent: None,
+            outside: None,
             deepest: (Vec3f::zeros(), None),
         }
     }
@@ -206,20 +209,12 @@ impl<'a> Sounding<'a> {
                 Tiles::flat([a.load(simd), b.load(simd), c.load(simd), d.load(simd)])
             }
         };
-        let mut promises = self.over(simd, depth, &tiles, tiles.sag);
+        let promises = self.over(simd, depth, &tiles, tiles.sag);
         if let Whole::Box = whole {
             let faces = mask32x16::from_bitmask(simd, 0b11_1111);
             return faces.select(promises.anywhere, nothing);
         }
         self.try_best_centre(simd, depth, tiles.centres, promises);
-        if let Some([a, b]) = self.recent
-            && promises.anywhere.simd_gt(self.threshold(depth)).any_true()
-        {
-            let first = self.ceilings.get(a).over(simd, &tiles.corners);
-            let second =
-                if a == b { first } else { self.ceilings.get(b).over(simd, &tiles.corners) };
-            promises.anywhere = promises.anywhere.min(first.highest_with(second) + tiles.sag);
-        }
         promises.anywhere
     }
 
@@ -234,13 +229,18 @@ impl<'a> Sounding<'a> {
     ) -> Promises<S> {
         let Promises { mut anywhere, mut at_centre } =
             Promises::of(simd, pieces, self.solid, self.threshold(depth) - sag);
-        for lane in self.recent.into_iter().flatten() {
-            if let Ceiling::Plane(outwards, top) = self.ceilings.get(lane) {
-                let outwards = Points::splat(simd, outwards);
-                let under = -pieces.ball().0.dot(outwards) + top;
-                anywhere = anywhere.min(pieces.under(outwards, under).highest());
-                at_centre = at_centre.min(under);
-            }
+        if let Some([a, b]) = self.recent
+            && anywhere.simd_gt(self.threshold(depth) - sag).any_true()
+        {
+            let (first, centre) = pieces.beneath(&self.ceilings.get(a));
+            let (second, other) =
+                if a == b { (first, centre) } else { pieces.beneath(&self.ceilings.get(b)) };
+            anywhere = anywhere.min(first.highest_with(second));
+            at_centre = at_centre.min(centre.min(other));
+        }
+        if let Some((point, depth)) = self.outside {
+            let point = Points::splat(simd, point);
+            anywhere = anywhere.min(pieces.from(point, depth).highest());
         }
         for contact in depth.avoided {
             let end = Points::splat(simd, self.on_surface(depth, contact).cast());

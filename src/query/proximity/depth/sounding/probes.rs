@@ -170,6 +170,9 @@ impl Sounding<'_> {
         };
         let lane = self.ceilings.add(&ceiling, block);
         self.recent = Some([lane, self.recent.map_or(lane, |[first, _]| first)]);
+        if most < 0.0 && best < 0.0 {
+            self.outside = Some((point, most));
+        }
         if f64::from(least) * self.unit > depth.best {
             (depth.best, depth.leader) = (f64::from(least) * self.unit, Some(self.side));
             self.deepest = (point, Some(block));
