@@ -17,6 +17,10 @@ use crate::geometry::{Vec3, Vec3f, extremes};
 
 /// A branch with fewer entries is dissolved.
 const FEWEST: usize = 4;
+/// A search for a home compares the children of so many branches at most. Bodies may all coincide.
+const MOST_LOOKS: usize = 12;
+/// How much a home's size counts beside its growth. Without it a floor's branch would take all.
+const SIZE_COST: f32 = 0.02;
 
 /// A box, with the body's slot or the branch that it holds.
 #[derive(Clone, Copy)]
@@ -95,17 +99,26 @@ impl Branch {
             .expect("a child is in its parent")
     }
 
-    /// The child that grows least by taking the entry. Size counts too, or a floor would take all.
-    fn best_for(&self, entry: &Entry) -> usize {
+    /// How much each child's box grows by taking the entry, and its area then.
+    fn growths(&self, entry: &Entry) -> [[f32; LANES]; 2] {
         let half = entry.axes.abs() * entry.half;
-        let cost = |&lane: &usize| {
+        let [mut growths, mut areas] = [[0.0; LANES]; 2];
+        for lane in 0..LANES {
             let own = self.boxes.half_size.get(lane);
             let apart = (self.boxes.centre.get(lane) - entry.centre).abs();
-            let grown = ((apart + half + own) / 2.0).sup(&own).sup(&half);
-            (area(grown) - 0.98 * area(own)).to_bits()
-        };
-        self.child((0..self.count).min_by_key(cost).expect("an inner branch has children"))
+            areas[lane] = area(((apart + half + own) / 2.0).sup(&own).sup(&half));
+            growths[lane] = areas[lane] - area(own);
+        }
+        [growths, areas]
     }
+}
+
+/// A search for the branch that can take an entry with the least growth of all the boxes over it.
+struct Home {
+    height: usize,
+    best: usize,
+    cost: f32,
+    looks: usize,
 }
 
 fn area(half: Vec3f) -> f32 {
@@ -236,11 +249,35 @@ impl Tree {
     }
 
     fn insert_at(&mut self, height: usize, entry: Entry) {
-        let mut index = self.root;
-        while self.branch(index).height > height {
-            index = self.branch(index).best_for(&entry);
+        let mut home = Home { height, best: self.root, cost: f32::INFINITY, looks: 0 };
+        if self.branch(self.root).height > height {
+            self.find_home(self.root, &entry, 0.0, &mut home);
         }
-        self.put_in(index, entry);
+        self.put_in(home.best, entry);
+    }
+
+    /// Boxes overlap, so the cheapest at each level need not lead to the best home.
+    fn find_home(&self, index: usize, entry: &Entry, spent: f32, home: &mut Home) {
+        let branch = self.branch(index);
+        let ([growths, areas], mut lanes) = (branch.growths(entry), (1 << branch.count) - 1);
+        if branch.height == home.height + 1 {
+            home.looks += 1;
+            for lane in lanes_of(lanes) {
+                let cost = spent + growths[lane] + SIZE_COST * areas[lane];
+                if cost < home.cost {
+                    (home.best, home.cost) = (branch.child(lane), cost);
+                }
+            }
+            return;
+        }
+        while let Some(lane) =
+            lanes_of(lanes).min_by_key(|&lane| (growths[lane].to_bits(), areas[lane].to_bits()))
+            && spent + growths[lane] < home.cost
+            && home.looks < MOST_LOOKS
+        {
+            lanes &= !(1 << lane);
+            self.find_home(branch.child(lane), entry, spent + growths[lane], home);
+        }
     }
 
     fn append(&mut self, index: usize, entry: &Entry) {
