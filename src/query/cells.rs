@@ -124,7 +124,9 @@ impl Cells {
             let node = &self.nodes[child as usize];
             let reach = node.half_size.load(simd).norm_squared() * (scale * scale);
             let rough = solid.field.rough(simd, map.apply(node.centre.load(simd)));
-            for lane in lanes_of(rough.lower_squared.simd_le(reach).to_bitmask()) {
+            for lane in
+                lanes_of((rough.lower_squared.simd_le(reach) & node.used(simd)).to_bitmask())
+            {
                 stack[height] = node.children[lane];
                 height += 1;
             }

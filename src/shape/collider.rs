@@ -4,6 +4,7 @@ use fearless_simd::Level;
 
 use super::Shape;
 use super::primitive::{Kind, Primitive, stand_in};
+use crate::geometry::convex::{Core, Profile};
 use crate::geometry::simd::dispatch;
 use crate::geometry::{Bounds, Pose, Vec3, Vec3f};
 use crate::query::cells::Cells;
@@ -141,7 +142,12 @@ impl Collider {
             }
             _ => return Err(Distance::beyond(f64::INFINITY)),
         };
-        let mut couple = Couple::new(forms, &pose);
+        let (mut couple, points);
+        couple = Couple::new(forms, &pose);
+        if couple.has_speck() {
+            points = forms.map(|form| Core::upright(Profile::Box(Vec3::zeros()), form.ball().0));
+            couple = couple.without_specks(&points, &pose);
+        }
         couple.origin = origin;
         Ok(ask(&couple))
     }

@@ -10,7 +10,8 @@ use super::partition::partition;
 use super::simd::{LANES, Lanes, Points, least, outlined, without};
 pub use super::triangles::TriangleBlock;
 use super::triangles::{Ball, Framed, Triangle, Triangles};
-pub use node::{NOWHERE, Node};
+use node::NOWHERE;
+pub use node::Node;
 
 /// Enough levels for 16⁸ triangles.
 pub const MAX_DEPTH: usize = 8;

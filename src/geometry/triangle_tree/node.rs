@@ -1,7 +1,7 @@
 //! Sixteen oriented boxes.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 use nalgebra::Matrix3;
 
 use crate::geometry::simd::{LANES, Points, StoredPoints};
@@ -34,6 +34,12 @@ impl Node {
             node.axes[0].set(lane, Vec3f::x());
         }
         node
+    }
+
+    /// The lanes that hold a box. Beside a vast shape, the others are not far enough away.
+    #[inline(always)]
+    pub fn used<S: Simd>(&self, simd: S) -> mask32x16<S> {
+        self.centre.load(simd).x.simd_lt(NOWHERE)
     }
 
     /// A lower bound on the squared distance from each box to the hull of `corners`.

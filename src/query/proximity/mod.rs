@@ -16,6 +16,7 @@ mod spans;
 use fearless_simd::prelude::*;
 
 use super::index::Index;
+use crate::geometry::convex::Core;
 use crate::geometry::simd::outlined;
 use crate::geometry::{Pose, Similarity, Vec3};
 pub use contacts::Contact;
@@ -61,6 +62,30 @@ impl<'a> Couple<'a> {
             radii,
             origin: Vec3::zeros(),
         }
+    }
+
+    /// Whether a form with a tree is so small that double precision cannot tell it from a point.
+    /// Single precision would overflow in its coordinates.
+    #[inline(always)]
+    fn is_speck(&self, form: Form) -> bool {
+        !matches!(form, Form::Convex(..)) && form.ball().1 <= self.touching() && !self.is_remote()
+    }
+
+    #[inline(always)]
+    pub fn has_speck(&self) -> bool {
+        self.is_speck(self.forms[0]) || self.is_speck(self.forms[1])
+    }
+
+    /// The same couple with a ball in place of each speck, about its point among `centres`.
+    #[cold]
+    pub fn without_specks(&self, centres: &'a [Core; 2], pose: &Pose) -> Self {
+        let forms = [0, 1].map(|side| match self.forms[side] {
+            form if self.is_speck(form) => {
+                Form::Convex(&centres[side], form.ball().1 + form.growth() + form.tolerance())
+            }
+            form => form,
+        });
+        Self::new(forms, pose)
     }
 
     /// A gap that double precision cannot tell from none.

@@ -123,3 +123,31 @@ fn a_speck_at_a_balls_centre_has_contacts() {
     assert!(ball.contacts(&speck, &Pose::IDENTITY, &with_margin(0.0), &mut out).unwrap() > 0);
     assert!((out[0].depth - 5e5).abs() < 2.0, "{out:?}");
 }
+
+#[test]
+fn any_two_sizes_within_the_limits_meet() {
+    let kinds = |size: f64| {
+        let mut kinds = Vec::from(both_ways(&cube(size)));
+        let centres = [[0.0; 3], [0.0, 0.0, size as f32 / 2.0]];
+        kinds.extend(Cells::voxels(&centres, size).ok().map(Collider::from));
+        kinds
+    };
+    let sizes = [1e-19, 1e-8, 1e9, 1e16, 1e19].map(|size| (size, kinds(size)));
+    for (index, (size, large)) in sizes.iter().enumerate() {
+        let small =
+            sizes[..index].iter().filter(|other| other.0 < 1e-6 * size).flat_map(|other| &other.1);
+        for (a, b) in small.flat_map(|b| large.iter().map(move |a| (a, b))) {
+            for x in [0.3, 0.5, 0.6, 1e4] {
+                let pose = shift([x * size, 0.0, 0.0]);
+                for (a, b, pose) in [(a, b, pose), (b, a, pose.inverse())] {
+                    let (found, room) = (distance(a, b, pose), 1e-6 * x);
+                    let bracket = found.lower / size - room..=found.upper / size + room;
+                    assert!(bracket.contains(&(x - 0.5)), "{size:e}, {x}: {found:?}");
+                    let count =
+                        a.contacts(b, &pose, &with_margin(0.0), &mut [Contact::default(); 2]);
+                    assert_eq!(count.unwrap() > 0, x <= 0.5, "{size:e}, {x}");
+                }
+            }
+        }
+    }
+}

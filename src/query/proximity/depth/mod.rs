@@ -15,7 +15,6 @@ use super::bounds::Boxes;
 use super::{Contact, Couple, Distance, Form};
 use crate::geometry::convex::{Core, Profile};
 use crate::geometry::simd::{least, outlined, without};
-use crate::geometry::triangle_tree::NOWHERE;
 use crate::geometry::{Similarity, Vec3};
 use crate::query::cells::Cells;
 pub use landmarks::Landmarks;
@@ -153,7 +152,10 @@ impl<'a> Depth<'a> {
                 None => Boxes::of_cells(simd, cells, !child as usize),
             };
             let (promises, unit) = self.promises_of_cells(simd, &boxes, cells, side, forms[1 - side]);
-            (boxes.centre.x.simd_lt(NOWHERE).select(-promises, f32x16::splat(simd, f32::INFINITY)), unit)
+            match node {
+                Some(node) => (node.used(simd).select(-promises, f32x16::splat(simd, f32::INFINITY)), unit),
+                None => (-promises, unit),
+            }
         });
         let centre = |lane| cells.blocks[!child as usize].get(lane);
         while let (promise, lane) = least(rest)
@@ -187,7 +189,7 @@ impl<'a> Depth<'a> {
     ) -> (f32x16<S>, f64) {
         let (mut map, mut solid) = (self.couple.maps[side], other);
         let point = Core::upright(Profile::Box(Vec3::zeros()), Vec3::zeros());
-        if self.is_speck(other) {
+        if self.is_hidden(other) {
             (map.scale, map.shift) = (1.0, map.shift * other.frame().scale);
             solid = Form::Convex(&point, other.ball().1);
         }
@@ -202,7 +204,7 @@ impl<'a> Depth<'a> {
 
     /// Whether rounding hides a whole solid, whose local coordinates could then overflow.
     #[inline(always)]
-    fn is_speck(&self, solid: Form) -> bool {
+    fn is_hidden(&self, solid: Form) -> bool {
         matches!(solid, Form::Encoded(solid) if solid.radius <= self.couple.rounding)
     }
 }

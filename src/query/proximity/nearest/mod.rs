@@ -12,9 +12,6 @@ use crate::geometry::simd::{Affine, Points, dispatch, least, outlined, without};
 use crate::geometry::triangle_tree::Node;
 use crate::geometry::{Ball, Pose, Triangles, Vec3, Vec3f};
 
-/// Unused lanes are farther than this, in local units.
-const FARTHEST: f32 = 1e14;
-
 /// A search between two cores. Lengths are in the source's units.
 pub struct Nearest<'a> {
     couple: &'a Couple<'a>,
@@ -199,6 +196,10 @@ impl<'a> Nearest<'a> {
         let (form, origin) = (self.couple.forms[side], probe.middle());
         let (simd, per_unit) = (origin.x.simd, form.frame().scale.recip());
         let (mut bounds, mut ways) = (gaps(pieces, probe), None);
+        let node = (child >= 0).then(|| &nodes(form)[child as usize]);
+        if let Some(node) = node {
+            bounds = node.used(simd).select(bounds, f32x16::splat(simd, f32::INFINITY));
+        }
         if let Some(haunts) = &self.haunts {
             let centre = Points::splat(simd, haunts[side].centre);
             let away = (pieces.nearest(centre) - centre)
@@ -214,12 +215,12 @@ impl<'a> Nearest<'a> {
                 (bounds, ways) = (raised(bounds, along), self.ways);
             }
             let (bound, lane) = least(bounds);
-            let limit = (((self.limit + self.couple.rounding) * per_unit) as f32).min(FARTHEST);
+            let limit = (((self.limit + self.couple.rounding) * per_unit) as f32).min(f32::MAX);
             if bound > limit || self.is_settled() {
                 return;
             }
             bounds = without(bounds, lane);
-            match ((child >= 0).then(|| &nodes(form)[child as usize]), part) {
+            match (node, part) {
                 (Some(node), Part::Around(within, size))
                     if node.half_size.get(lane).norm_squared() <= size =>
                 {

@@ -73,7 +73,7 @@ impl<'a> Sounding<'a> {
     /// Puts the whole surface on the agenda.
     #[inline(always)]
     pub fn start<S: Simd>(&mut self, simd: S, depth: &mut Depth) {
-        if depth.is_speck(self.solid) {
+        if depth.is_hidden(self.solid) {
             return;
         }
         match self.surface {
@@ -176,10 +176,10 @@ impl<'a> Sounding<'a> {
             (map.after_scaling(scale.recip()), f32x16::splat(simd, f32::NEG_INFINITY));
         let tiles = match (*whole, self.surface) {
             (Whole::Tree(node @ 0..), Form::Encoded(index)) => {
-                let boxes = Boxes::of(simd, &index.surface.nodes[node as usize]);
+                let node = &index.surface.nodes[node as usize];
+                let boxes = Boxes::of(simd, node);
                 let promises = self.over(simd, depth, &boxes.placed(scale, &motion), 0.0);
-                // Unused lanes have no size.
-                return boxes.half[0].simd_gt(0.0).select(promises.anywhere, nothing);
+                return node.used(simd).select(promises.anywhere, nothing);
             }
             (Whole::Patches(branch), Form::Encoded(index)) => {
                 let caps = Caps::of(simd, &index.patches.branches[branch]).placed(scale, &motion);
