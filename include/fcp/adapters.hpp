@@ -67,6 +67,12 @@ Vertex vertex(const Vector& v) {
   return {double(v[0]), double(v[1]), double(v[2])};
 }
 
+/// The other libraries build their trees beforehand, so no query should pause for FCP's.
+inline Shape prepared(Shape shape) {
+  shape.prepare();
+  return shape;
+}
+
 /// Collects another library's vertices and convex faces.
 struct Polygons {
   std::vector<Vertex> vertices;
@@ -91,7 +97,7 @@ struct Polygons {
 
   /// With no faces, the vertices are a set of points.
   Shape shape(const EncodeOptions& options) const {
-    if (!triangles.empty()) return Shape::encode(vertices, triangles, options);
+    if (!triangles.empty()) return prepared(Shape::encode(vertices, triangles, options));
     std::vector<Point> points;
     for (const auto& [x, y, z] : vertices) points.push_back({float(x), float(y), float(z)});
     return Shape::points(points);
@@ -100,7 +106,7 @@ struct Polygons {
 
 template <class Vector>
 Shape triangle(const Vector& a, const Vector& b, const Vector& c, const EncodeOptions& options) {
-  return Shape::encode({vertex(a), vertex(b), vertex(c)}, {{0, 1, 2}}, options);
+  return prepared(Shape::encode({vertex(a), vertex(b), vertex(c)}, {{0, 1, 2}}, options));
 }
 
 /// A mesh that encloses the ellipsoid, and is at most 0.11 % larger.

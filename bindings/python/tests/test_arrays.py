@@ -28,6 +28,7 @@ def test_points_of_any_dtype_and_layout(cube, random, dtype):
     for given in layouts(points):
         assert_array_equal(cube.contains(given), expected)
         assert_array_equal(cube.signed_distance(given).distance < 0, expected)
+        assert [cube.contains(point) for point in given] == expected.tolist()
 
 
 @pytest.mark.parametrize("dtype", ["f4", "f8"])
@@ -82,6 +83,7 @@ def test_rounding_a_far_point_never_takes_it_outside(random):
     for shape in (fcp.Shape.encode(box, keep_source=True), fcp.Shape.half_space([-1, 0, 0], -low)):
         answers = shape.contains([inside, [low - 0.01, 0.5, 0.5], [np.nan, 0, 0]])
         assert answers.tolist() == [True, False, False]
+        assert shape.contains(inside) is True
 
 
 def test_quaternions_in_either_order(random):

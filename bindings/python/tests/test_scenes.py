@@ -117,6 +117,10 @@ def test_a_robot_in_a_scene(robot):
     states = [[0, 1], [QUARTER, 1], [QUARTER, 0]]
     assert robot.collide(states, scene).tolist() == [False, True, False]
     assert robot.collide(states[1]) is False
+    assert [robot.collide(state, scene) for state in states] == [False, True, False]
+    assert robot.collide(states[2], scene, margin=0.9) is True
+    with pytest.raises(fcp.InvalidArgumentError, match=r"states\[1\]"):
+        robot.collide([0, math.nan], scene)
     assert robot.pairs(states[1], scene) == [(robot.links.index("tip"), post)]
     assert robot.closest(states[2], scene).distance.lower == approx(0.8, abs=1e-4)
     assert 0.4 < robot.sweep([0, 1], [math.pi, 1], scene).free_until < 0.5
