@@ -10,6 +10,7 @@ use super::guard::guard;
 use super::mesh::fcp_mesh;
 use super::options::{SizePrefixed, read_options};
 use super::shape::{borrow, fcp_shape, geometry};
+use super::solid::mode_of;
 use super::status::{Outcome, fcp_status, invalid};
 use crate::{Device, Mode, Pose, QueryOptions};
 
@@ -138,9 +139,7 @@ pub unsafe extern "C" fn fcp_hull(
     guard(|| {
         let shape = borrow(shape, "shape")?;
         // SAFETY: the header's pointer rules.
-        let options = unsafe { query_options(options) }?;
-        // The hull never sees the margin, but a bad one is refused by every query alike.
-        options.check(0, 0)?;
-        deliver(out, || Ok(fcp_mesh::new(shape.hull(options.mode))))
+        let mode = unsafe { mode_of(options) }?;
+        deliver(out, || Ok(fcp_mesh::new(shape.hull(mode))))
     })
 }

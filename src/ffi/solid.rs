@@ -183,7 +183,7 @@ pub unsafe extern "C" fn fcp_inertia_to_urdf(
 
 /// # Safety
 /// The header's pointer rules.
-unsafe fn mode_of(options: *const fcp_query_options) -> Outcome<Mode> {
+pub(super) unsafe fn mode_of(options: *const fcp_query_options) -> Outcome<Mode> {
     // SAFETY: promised by the caller.
     let options = unsafe { query_options(options) }?;
     // These never see the margin, but a bad one is refused by every query alike.

@@ -6,7 +6,6 @@ use super::index::{Band, Index};
 use super::interior::Interior;
 use crate::geometry::convex::{Convex, Foot, Goal};
 use crate::geometry::simd::Points;
-use crate::geometry::triangle_tree::Nearest;
 use crate::geometry::{Vec3, Vec3f};
 
 /// Any closer to the surface, and rounding would decide the direction to it.
@@ -35,24 +34,15 @@ impl Index {
         }
     }
 
-    /// The point's signed distance, and the nearest triangle, which may be in the block `hint`.
+    /// The point's signed distance. Its nearest triangle may be in the block `hint`.
     #[inline(always)]
-    pub(super) fn foot<S: Simd>(
-        &self,
-        simd: S,
-        point: Vec3,
-        hint: Option<usize>,
-    ) -> (Foot, Nearest) {
-        let nearest = self.surface.nearest_from(simd, hint, point.cast(), f32::INFINITY, 0.0);
-        let nearest = nearest.expect("a tree holds a triangle");
+    pub(super) fn foot<S: Simd>(&self, simd: S, point: Vec3, hint: Option<usize>) -> Foot {
+        let nearest = self.surface.nearest_unless(simd, hint, point.cast(), -1.0, 0.0);
         let sign = if self.holds(simd, point) { -1.0 } else { 1.0 };
         if nearest.distance > CLEAR {
             let triangles = self.surface.blocks[nearest.block].load(simd);
             let away = triangles.direction_to(point.cast(), nearest.lane).cast::<f64>().normalize();
-            return (
-                Foot { distance: sign * f64::from(nearest.distance), outwards: away * sign },
-                nearest,
-            );
+            return Foot { distance: sign * f64::from(nearest.distance), outwards: away * sign };
         }
         let triangle @ [a, b, c] = self.triangle(nearest.block, nearest.lane);
         let found = Convex::Triangle(triangle).gap(&Convex::point(point), Goal::PRECISE);
@@ -63,6 +53,6 @@ impl Index {
             let beside = found.points[0].lerp(&((a + b + c) / 3.0), 0.01) + normal * CLOSE;
             if self.solid().contains(beside.cast()) { -normal } else { normal }
         };
-        (Foot { distance: sign * found.upper, outwards }, nearest)
+        Foot { distance: sign * found.upper, outwards }
     }
 }

@@ -153,7 +153,7 @@ impl Tree {
 
     /// Every slot, with neighbours mostly together.
     pub fn slots(&self) -> impl Iterator<Item = usize> {
-        let mut waiting = vec![self.branch(self.root)];
+        let mut waiting = SmallVec::<[_; 64]>::from_elem(self.branch(self.root), 1);
         let leaves = std::iter::from_fn(move || {
             loop {
                 let branch = waiting.pop()?;

@@ -4,7 +4,7 @@ use fearless_simd::Level;
 
 use super::Shape;
 use super::primitive::{Kind, Primitive, stand_in};
-use crate::geometry::convex::{Core, Profile};
+use crate::geometry::convex::Core;
 use crate::geometry::simd::dispatch;
 use crate::geometry::{Bounds, Pose, Vec3, Vec3f};
 use crate::query::cells::Cells;
@@ -145,7 +145,7 @@ impl Collider {
         let (mut couple, points);
         couple = Couple::new(forms, &pose);
         if couple.has_speck() {
-            points = forms.map(|form| Core::upright(Profile::Box(Vec3::zeros()), form.ball().0));
+            points = forms.map(|form| Core::point(form.ball().0));
             couple = couple.without_specks(&points, &pose);
         }
         couple.origin = origin;

@@ -40,6 +40,11 @@ impl Core {
         Self { profile, centre, axes: Matrix3::identity() }
     }
 
+    #[inline(always)]
+    pub fn point(point: Vec3) -> Self {
+        Self::upright(Profile::Box(Vec3::zeros()), point)
+    }
+
     pub fn around(bounds: Bounds) -> Self {
         Self::upright(Profile::Box(bounds.size() / 2.0), bounds.centre())
     }
@@ -114,7 +119,7 @@ pub enum Convex {
 impl Convex {
     #[inline(always)]
     pub fn point(point: Vec3) -> Self {
-        Self::Core(Core::upright(Profile::Box(Vec3::zeros()), point))
+        Self::Core(Core::point(point))
     }
 
     #[inline(always)]

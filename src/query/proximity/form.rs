@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::{Couple, Nearest};
-use crate::geometry::convex::{Core, Foot, Profile};
+use crate::geometry::convex::{Core, Foot};
 use crate::geometry::simd::dispatch;
 use crate::geometry::{Bounds, Frame, Pose, Vec3};
 use crate::query::cells::Cells;
@@ -67,7 +67,7 @@ impl<'a> Form<'a> {
     /// Whether a point, in the source's coordinates, is in the shape or within `reach` of it.
     #[inline(always)]
     pub fn is_near<S: Simd>(self, simd: S, point: Vec3, reach: f64) -> bool {
-        let core = Core::upright(Profile::Box(Vec3::zeros()), point);
+        let core = Core::point(point);
         Couple::new([self, Form::Convex(&core, 0.0)], &Pose::IDENTITY).are_within(simd, reach)
     }
 
@@ -82,7 +82,7 @@ impl<'a> Form<'a> {
             }
             Self::Encoded(index) => {
                 let local = index.frame.to_local(point);
-                let (foot, _) = dispatch!(index.level, simd => index.foot(simd, local, None));
+                let foot = dispatch!(index.level, simd => index.foot(simd, local, None));
                 Foot {
                     distance: foot.distance * index.frame.scale,
                     outwards: index.frame.axes * foot.outwards,

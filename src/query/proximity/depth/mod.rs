@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 
 use super::bounds::Boxes;
 use super::{Contact, Couple, Distance, Form};
-use crate::geometry::convex::{Core, Profile};
+use crate::geometry::convex::Core;
 use crate::geometry::simd::{least, outlined, without};
 use crate::geometry::{Similarity, Vec3};
 use crate::query::cells::Cells;
@@ -188,7 +188,7 @@ impl<'a> Depth<'a> {
         other: Form,
     ) -> (f32x16<S>, f64) {
         let (mut map, mut solid) = (self.couple.maps[side], other);
-        let point = Core::upright(Profile::Box(Vec3::zeros()), Vec3::zeros());
+        let point = Core::point(Vec3::zeros());
         if self.is_hidden(other) {
             (map.scale, map.shift) = (1.0, map.shift * other.frame().scale);
             solid = Form::Convex(&point, other.ball().1);

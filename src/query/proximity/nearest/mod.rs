@@ -78,7 +78,7 @@ impl<'a> Nearest<'a> {
 
     /// The cube of a set of cells that is nearest to a point.
     pub fn cube_to(cells: Form, point: Vec3) -> Core {
-        let core = Core::upright(Profile::Box(Vec3::zeros()), point);
+        let core = Core::point(point);
         let couple = Couple::new([cells, Form::Convex(&core, 0.0)], &Pose::IDENTITY);
         let mut search = Nearest::best(&couple, f64::INFINITY, 0.0);
         dispatch!(Level::new(), simd => search.run(simd));

@@ -185,7 +185,7 @@ impl Sounding<'_> {
     pub fn deepest<S: Simd>(&self, simd: S, couple: &Couple) -> Distance {
         let (point, hint) = (self.deepest.0.cast(), self.deepest.1);
         let Foot { distance, outwards } = match self.solid {
-            Form::Encoded(solid) => solid.foot(simd, point, hint).0,
+            Form::Encoded(solid) => solid.foot(simd, point, hint),
             solid => solid.foot(point),
         };
         let (on_a, normal) = if self.side == 0 {
